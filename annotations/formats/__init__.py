@@ -1,0 +1,1 @@
+"""File formats: readers yield plain records, and writers take them."""

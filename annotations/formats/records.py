@@ -1,0 +1,78 @@
+"""The plain records that readers yield and writers take."""
+
+from typing import NamedTuple
+
+
+class Place(NamedTuple):
+    """Where a record was read. Lines count from 1; 0 stands for the whole file."""
+
+    file: str = ""
+    line: int = 0
+
+    def __str__(self) -> str:
+        return f"{self.file}, line {self.line}" if self.line else self.file
+
+
+class Problem(NamedTuple):
+    """Something that was repaired or could not be taken. The rest of the file still goes in."""
+
+    place: Place
+    message: str
+
+
+class FormatError(Exception):
+    """The file cannot be read at all, so none of it goes in."""
+
+    def __init__(self, place: Place, message: str) -> None:
+        super().__init__(place, message)
+        self.place = place
+        self.message = message
+
+    def __str__(self) -> str:
+        return f"{self.place}: {self.message}"
+
+
+class Choice(NamedTuple):
+    """What a tag says: the labels of one or more senses, or a mark that is no sense."""
+
+    labels: tuple[str, ...] = ()
+    mark: str = ""
+
+
+class SenseRecord(NamedTuple):
+    preposition: str
+    label: str
+    definition: str
+    place: Place = Place()
+
+
+class BoxRecord(NamedTuple):
+    preposition: str
+    label: str
+    fields: dict[str, str | bool]  # keyed by the field names of PatternBox
+    place: Place = Place()
+
+
+class InstanceRecord(NamedTuple):
+    corpus: str  # empty where the file does not name one
+    preposition: str
+    source_id: str
+    sentence: str
+    span: tuple[int, int] | None  # in code points; None where the target cannot be placed
+    choice: Choice | None
+    given_offset: int
+    given_sense: str
+    metadata: dict[str, str]
+    place: Place = Place()
+
+
+class TagRecord(NamedTuple):
+    """A tag for an instance that is known by the id its own file gave it."""
+
+    preposition: str
+    source_id: str
+    choice: Choice
+    place: Place = Place()
+
+
+Record = SenseRecord | BoxRecord | InstanceRecord | TagRecord | Problem
