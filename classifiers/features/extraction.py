@@ -1,0 +1,104 @@
+"""The feature extraction rules (fers), in menu order."""
+
+from collections.abc import Collection
+
+from classifiers.features import wordnet
+from classifiers.features.rules import EXTRACTION_RULES, extraction_rule
+from classifiers.features.words import CLASS_OF_TAG, WORD_CLASSES, Word
+
+PREFIXES = (
+    "anti", "co", "counter", "de", "dis", "en", "ex", "fore", "im", "in", "inter", "mid", "mis", "non", "out",
+    "over", "post", "pre", "re", "semi", "sub", "super", "trans", "un", "under", "up",
+)  # fmt: skip
+SUFFIXES = (
+    "able", "age", "al", "an", "ance", "ant", "ary", "ate", "cy", "dom", "ed", "ee", "en", "ence", "ent",
+    "er", "ery", "ese", "ess", "ful", "hood", "ible", "ic", "ify", "ing", "ion", "ise", "ish", "ism", "ist",
+    "ity", "ive", "ize", "less", "let", "logy", "ly", "ment", "ness", "or", "ous", "self", "ship", "th",
+    "ure", "ward", "y",
+)  # fmt: skip
+SHORTEST_STEM = 3
+
+
+def describe(word: Word) -> dict[str, list[str]]:
+    """Each rule's values for a word, sorted and in lower case. A rule that has none is left out."""
+    described = ((code, sorted(rule.extract(word))) for code, rule in EXTRACTION_RULES.items())
+    return {code: values for code, values in described if values}
+
+
+def closed_values(fer: str) -> Collection[str] | None:
+    """Every value that an extraction rule can give, or None if there is no end to them.
+
+    >>> "noun.time" in closed_values("ln"), "noun.tome" in closed_values("ln")
+    (True, False)
+    """
+    return EXTRACTION_RULES[fer].values
+
+
+@extraction_rule("wc", "Word class", values=WORD_CLASSES)
+def word_class(word: Word) -> set[str]:
+    """The broad class, such as noun, verb or adjective. Numbers count as nouns."""
+    return {word.word_class}
+
+
+@extraction_rule("pos", "Part of speech", values=CLASS_OF_TAG)
+def part_of_speech(word: Word) -> set[str]:
+    """The Penn Treebank tag."""
+    return _as_value(word.tag)
+
+
+@extraction_rule("l", "Lemma")
+def lemma(word: Word) -> set[str]:
+    """The dictionary form."""
+    return _as_value(word.lemma)
+
+
+@extraction_rule("w", "Word")
+def form(word: Word) -> set[str]:
+    """The word as it is written."""
+    return _as_value(word.text)
+
+
+@extraction_rule("ln", "WordNet lexicographer file", values=wordnet.LEXICOGRAPHER_FILES)
+def lexical_names(word: Word) -> set[str]:
+    """The broad semantic classes of all the word's senses in its part of speech."""
+    return {synset.lexname().lower() for synset in wordnet.synsets(word)}
+
+
+@extraction_rule("h", "WordNet immediate hypernyms")
+def hypernyms(word: Word) -> set[str]:
+    """The words one step more general than any of its senses."""
+    parents = (parent for synset in wordnet.synsets(word) for parent in wordnet.parents(synset))
+    return set().union(*map(wordnet.names, parents))
+
+
+@extraction_rule("s", "WordNet synonyms")
+def synonyms(word: Word) -> set[str]:
+    """The words that share a sense with it, itself included."""
+    return set().union(*map(wordnet.names, wordnet.synsets(word)))
+
+
+@extraction_rule("ah", "All WordNet hypernyms")
+def all_hypernyms(word: Word) -> set[str]:
+    """The words any number of steps more general than any of its senses."""
+    return set().union(*map(wordnet.inherited_names, wordnet.synsets(word)))
+
+
+@extraction_rule("c", "Capitalised", values=["true"])
+def capitalised(word: Word) -> set[str]:
+    """True if the word begins with a capital letter. Other words have no value."""
+    return {"true"} if word.text[:1].isupper() else set()
+
+
+@extraction_rule("af", "Affixes")
+def affixes(word: Word) -> set[str]:
+    """The common prefixes and suffixes that the lemma appears to have, judged by its spelling."""
+    spelling = word.lemma.lower()
+    before, after = spelling[:-SHORTEST_STEM], spelling[SHORTEST_STEM:]
+    prefixes = {f"{prefix}-" for prefix in PREFIXES if before.startswith(prefix)}
+    return prefixes | {f"-{suffix}" for suffix in SUFFIXES if after.endswith(suffix)}
+
+
+def _as_value(text: str) -> set[str]:
+    """A word that a person has marked may hold spaces. They are written as in WordNet."""
+    value = "_".join(text.lower().split())
+    return {value} if value else set()
