@@ -1,0 +1,52 @@
+"""The text of a sense field, such as ``1(1) 4(2b)``, ``pv`` or ``(idiom)``."""
+
+import re
+from functools import lru_cache
+
+from annotations.formats.records import Choice
+
+MARKS = {
+    "x": "Not an instance of this preposition",
+    "pv": "Part of a phrasal verb",
+    "adverb": "An adverb, with no complement",
+    "unk": "The sense cannot be told",
+}
+
+# PDEP's corpora also hold these, which a tagger is not offered.
+_KNOWN_MARKS = {*MARKS, "phrasal", "1(!)", "duplicate?"}
+
+# A remark may quote a label, and a narrow column may have cut off its closing bracket.
+_PART = re.compile(r"\((?:[^()]|\([^()]*\))*\)?|\[[^\]]*\]?|\S+")
+
+
+@lru_cache(maxsize=4096)
+def read_choice(text: str) -> Choice | None:
+    """What a sense field says, or None if it is blank. Labels win over marks and remarks.
+
+    >>> read_choice("1(1) 4(2b) (idiom)")
+    Choice(labels=('1(1)', '4(2b)'), mark='')
+    >>> read_choice("(along with)")
+    Choice(labels=(), mark='(along with)')
+    """
+    labels, marks = [], []
+    for part in _PART.findall(" ".join(text.split())):
+        if part.lower() in _KNOWN_MARKS:
+            marks.append(part.lower())
+        elif part.startswith(("(", "[")) or not any(map(str.isalnum, part)):
+            marks.append(part)
+        else:
+            labels.append(part)
+    if labels:
+        return Choice(labels=tuple(dict.fromkeys(labels)))
+    return Choice(mark=" ".join(dict.fromkeys(marks))) if marks else None
+
+
+def write_choice(choice: Choice | None) -> str:
+    """The sense field for a choice.
+
+    >>> write_choice(Choice(labels=("1(1)", "4(2b)")))
+    '1(1) 4(2b)'
+    """
+    if choice is None:
+        return ""
+    return " ".join(choice.labels) or choice.mark

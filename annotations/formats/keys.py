@@ -1,0 +1,75 @@
+"""Senseval key files: a line ``about.p ID LABEL...`` for each instance."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import BinaryIO, TextIO
+from urllib.parse import quote, unquote
+
+from annotations.formats.choices import read_choice, write_choice
+from annotations.formats.items import ENDING, read_item, write_item
+from annotations.formats.records import Choice, FormatError, Place, Problem, Record, TagRecord
+from annotations.formats.text import read_lines
+
+_COMMENT = "!!"
+_NO_ID = "-"
+_EXAMPLE = '"about.p about.p.fn.17 1(1)"'
+
+# What would end a field, begin a comment or be mistaken for an escape.
+_UNSAFE = re.compile(r"\s|!(?=!)|%(?=[0-9A-Fa-f]{2})")
+
+
+def read_key(name: str, stream: BinaryIO) -> Iterator[Record]:
+    """Yield a tag for each line. A comment gives the answer away, so not even a problem quotes it."""
+    is_key = False
+    for place, line in read_lines(name, stream):
+        fields = line.partition(_COMMENT)[0].split()
+        if not fields:
+            continue
+        # Nearly any line of prose has three fields, so only the item tells a key from other text.
+        size = _item_size(fields)
+        if 0 < size < len(fields):
+            is_key = True
+            yield _tag(" ".join(fields[:size]), fields[size], fields[size + 1 :], place)
+        else:
+            yield Problem(place, f"Left out: this is not an item, an id and a sense. Write it as {_EXAMPLE}.")
+    if not is_key:
+        raise FormatError(
+            Place(name), f"There is no line like {_EXAMPLE}. Check that this is a key file, saved as UTF-8."
+        )
+
+
+def write_key(out: TextIO, tags: Iterable[TagRecord]) -> None:
+    """Write a line for each tag. A space in an id or a label becomes ``%20``."""
+    for tag in tags:
+        words = tag.choice.labels or write_choice(tag.choice).split()
+        fields = (write_item(tag.preposition), tag.source_id or _NO_ID, *words)
+        out.write(" ".join(map(_escape, fields)) + "\n")
+
+
+def _item_size(fields: list[str]) -> int:
+    """How many fields the item takes, as a phrase may be written with spaces; 0 if there is no item."""
+    for size, field in enumerate(fields, start=1):
+        if field.lower().endswith(ENDING):
+            return size
+    # An item may lack its ending where the id begins with it, as in "above above.p.fn.17".
+    return int(len(fields) > 1 and fields[1].lower().startswith(fields[0].lower() + "."))
+
+
+def _tag(item: str, source_id: str, senses: list[str], place: Place) -> TagRecord | Problem:
+    source_id = _unescape(source_id)
+    choice = read_choice(" ".join(senses))
+    if choice is None:
+        return Problem(place, f'Left out: no sense is given for "{source_id}". Add one after the id.')
+    labels = tuple(map(_unescape, choice.labels))
+    mark = " ".join(map(_unescape, choice.mark.split()))
+    return TagRecord(read_item(_unescape(item)), source_id, Choice(labels, mark), place)
+
+
+def _escape(text: str) -> str:
+    return _UNSAFE.sub(lambda unsafe: quote(unsafe[0]), text)
+
+
+def _unescape(field: str) -> str:
+    """Undo only what `_escape` does: in someone else's id, ``%C3%A9`` stands for itself."""
+    text = unquote(field)
+    return text if _escape(text) == field else field

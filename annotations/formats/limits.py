@@ -1,0 +1,8 @@
+"""How much a file and a record may hold. Lengths are in code points."""
+
+MAX_FILE_BYTES = 500 * 1024 * 1024  # the whole of PDEP is about 17 MB
+MAX_SENTENCE = 5000
+MAX_NAME = 100  # a preposition, label, mark or corpus
+MAX_ID = 200
+MAX_SQL_ROW = 4_000_000
+OFFSETS = range(-(2**31), 2**31)  # what an integer column holds
