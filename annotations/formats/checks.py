@@ -46,7 +46,6 @@ def checked(records: Iterable[Record]) -> Iterator[Record]:
             yield Problem(record.place, f"Left out: {unfit}")
 
 
-@lru_cache(maxsize=1024)
 def tidy_preposition(text: str) -> str:
     """A preposition as it is stored.
 
@@ -93,6 +92,7 @@ def _box(box: BoxRecord) -> BoxRecord:
     return box._replace(preposition=_preposition(box.preposition), label=_label(box.label))
 
 
+@lru_cache(maxsize=1024)
 def _preposition(text: str) -> str:
     return _required("preposition", tidy_preposition(text), MAX_NAME)
 
@@ -101,6 +101,7 @@ def _label(text: str) -> str:
     return _required("label", text.strip(), MAX_NAME)
 
 
+@lru_cache(maxsize=1024)
 def _choice(choice: Choice) -> None:
     for label in choice.labels:
         _label(label)

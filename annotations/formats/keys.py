@@ -17,6 +17,9 @@ _EXAMPLE = '"about.p about.p.fn.17 1(1)"'
 # What would end a field, begin a comment or be mistaken for an escape.
 _UNSAFE = re.compile(r"\s|!(?=!)|%(?=[0-9A-Fa-f]{2})")
 
+# An item may lack its ending if the id begins with it or the label is like PDEP's.
+_WITHOUT_ENDING = re.compile(r"(\S+) (?:\1\.|\S+ \d+\()", re.IGNORECASE)
+
 
 def read_key(name: str, stream: BinaryIO) -> Iterator[Record]:
     """Yield a tag for each line. A comment gives the answer away, so not even a problem quotes it."""
@@ -51,8 +54,7 @@ def _item_size(fields: list[str]) -> int:
     for size, field in enumerate(fields, start=1):
         if field.lower().endswith(ENDING):
             return size
-    # An item may lack its ending where the id begins with it, as in "above above.p.fn.17".
-    return int(len(fields) > 1 and fields[1].lower().startswith(fields[0].lower() + "."))
+    return 1 if _WITHOUT_ENDING.match(" ".join(fields)) else 0
 
 
 def _tag(item: str, source_id: str, senses: list[str], place: Place) -> TagRecord | Problem:

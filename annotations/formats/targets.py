@@ -41,20 +41,25 @@ def place_target(preposition: str, sentence: str, offset: int, end: int | None =
     if match and end in (None, match.end()):
         return Placement(match.span())
 
-    fault = _fault(sentence, offset, end)
     spans = [match.span() for match in pattern.finditer(sentence)]
     reach = max(end or 0, offset + 1)
-    readings = [span for span in spans if span[0] < reach and offset < span[1]] or [
-        span for span in spans if _stands_alone(sentence, span)
-    ]
-    if len(readings) == 1:
-        start, stop = readings[0]
-        return Placement((start, stop), f'{fault}. Took "{sentence[start:stop]}" at offset {start}.')
-    if readings:
-        reason = f"occurs {len(readings)} times in the sentence, so the instance has no target"
-        return Placement(None, f'{fault}, and "{preposition}" {reason}. Mark the one that is meant.')
-    reason = "does not occur in the sentence, so the instance has no target"
-    return Placement(None, f'{fault}, and "{preposition}" {reason}. Check the sentence and its preposition.')
+    touched = [span for span in spans if span[0] < reach and offset < span[1]]
+    readings = touched or [span for span in spans if _stands_alone(sentence, span)]
+    fault = _fault(sentence, offset, end)
+    if not readings:
+        return _unplaced(fault, f'"{preposition}" does not occur in the sentence', "Check the sentence.")
+    if len(readings) > 1:
+        return _unplaced(fault, f'"{preposition}" occurs {len(readings)} times', "Mark the right one.")
+    [(start, stop)] = readings
+    # SemEval's sentences with an empty head have lost their beginning, often in the middle of a word.
+    if end == offset and not touched and start == 0 and sentence[0].islower():
+        reason = f'the only "{preposition}" is where the sentence seems to be cut off'
+        return _unplaced(fault, reason, "Restore its beginning.")
+    return Placement((start, stop), f'{fault}. Took "{sentence[start:stop]}" at offset {start}.')
+
+
+def _unplaced(fault: str, reason: str, advice: str) -> Placement:
+    return Placement(None, f"{fault}, and {reason}, so the instance has no target. {advice}")
 
 
 def _fault(sentence: str, offset: int, end: int | None) -> str:

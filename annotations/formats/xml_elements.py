@@ -18,6 +18,15 @@ _ENDS_EARLY = {
     expat.errors.XML_ERROR_PARTIAL_CHAR,
     expat.errors.XML_ERROR_UNCLOSED_CDATA_SECTION,
 }
+_ADVICE = {
+    expat.errors.XML_ERROR_INVALID_TOKEN: (
+        'Write "&" as "&amp;" and "<" as "&lt;", and save the file as UTF-8 or declare its encoding.'
+    ),
+    expat.errors.XML_ERROR_INCORRECT_ENCODING: "Save the file in the encoding that it declares.",
+    expat.errors.XML_ERROR_UNDEFINED_ENTITY: "Write out the character that it stands for.",
+    expat.errors.XML_ERROR_MISPLACED_XML_PI: 'Remove all that comes before "<?xml", blank lines too.',
+    expat.errors.XML_ERROR_JUNK_AFTER_DOC_ELEMENT: "Put one element around the whole, or split the file.",
+}
 
 
 class Found(NamedTuple):
@@ -93,10 +102,5 @@ def _explain(error: expat.ExpatError) -> str:
     reason = expat.ErrorString(error.code)
     if reason in _ENDS_EARLY:
         return "The XML is empty or ends too early. Get a complete copy of the file."
-    if reason == expat.errors.XML_ERROR_INVALID_TOKEN:
-        advice = 'Write "&" as "&amp;" and "<" as "&lt;", and save the file as UTF-8 or declare its encoding.'
-    elif reason == expat.errors.XML_ERROR_INCORRECT_ENCODING:
-        advice = "Save the file in the encoding that it declares."
-    else:
-        advice = "Check that this is an XML file, and correct it there."
+    advice = _ADVICE.get(reason, "Check that this is an XML file, and correct it there.")
     return f"The XML cannot be read at column {error.offset + 1}: {reason}. {advice}"

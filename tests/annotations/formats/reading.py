@@ -1,0 +1,31 @@
+"""Reading a file that a test spells out."""
+
+from io import BytesIO, StringIO
+
+import pytest
+
+from annotations.formats.readers import read
+from annotations.formats.records import FormatError, Problem
+
+
+def read_file(name, content):
+    """The file's records and, apart from them, its problems."""
+    found = list(read(name, BytesIO(content.encode() if isinstance(content, str) else content)))
+    problems = [record for record in found if isinstance(record, Problem)]
+    return [record for record in found if not isinstance(record, Problem)], problems
+
+
+def refusal(name, content):
+    with pytest.raises(FormatError) as caught:
+        read_file(name, content)
+    return caught.value
+
+
+def written(write, records):
+    out = StringIO()
+    write(out, records)
+    return out.getvalue()
+
+
+def without_places(records):
+    return [record[:-1] for record in records]
