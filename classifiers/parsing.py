@@ -1,17 +1,14 @@
-"""Parse sentences with spaCy."""
+"""Parse sentences with spaCy, which is imported and loaded with the first of them."""
 
 from collections.abc import Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
 from classifiers import resources
-from classifiers.parses import LONGEST_TEXT, Parse, Token
+from classifiers.parses import LONGEST_TEXT, Parse
 
 if TYPE_CHECKING:
-    from spacy.language import Language
-    from spacy.tokens import Doc
-
-BATCH_SIZE = 64
+    from classifiers.spacy_parser import SpacyParser
 
 
 def parser_name() -> str:
@@ -24,30 +21,16 @@ def parser_name() -> str:
 
 
 def parse(texts: Sequence[str]) -> list[Parse]:
-    """Parse each text as one sentence."""
+    """Parse each text as one sentence. Hundreds at a time are much quicker than one by one."""
     if not texts:
         return []
     if (longest := max(map(len, texts))) > LONGEST_TEXT:
         raise ValueError(f"A text of {longest:,} characters is too long to parse. Split it into sentences.")
-    # spaCy makes tokens of line breaks and extra spaces, and they mislead its parser.
-    evenly_spaced = (" ".join(text.split()) for text in texts)
-    docs = _pipeline().pipe(evenly_spaced, batch_size=BATCH_SIZE)
-    return [_plain(text, doc) for text, doc in zip(texts, docs, strict=True)]
+    return _parser().parse(texts)
 
 
 @cache
-def _pipeline() -> "Language":
-    import spacy
+def _parser() -> "SpacyParser":
+    from classifiers.spacy_parser import SpacyParser
 
-    return spacy.load(resources.locate("parser"), exclude=["ner", "senter"])
-
-
-def _plain(text: str, doc: "Doc") -> Parse:
-    tokens, end = [], 0
-    for token in doc:
-        word = token.text
-        start = text.index(word, end)
-        end = start + len(word)
-        lemma = token.lemma_.replace(" ", "_") or word
-        tokens.append(Token(start, end, word, lemma, token.tag_, token.dep_, token.head.i))
-    return Parse(text, tuple(tokens))
+    return SpacyParser(resources.locate("parser"))
