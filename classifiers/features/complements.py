@@ -1,161 +1,187 @@
-"""Find a preposition's complement."""
+"""Find a preposition's complement. Each function gives a token's position, or None."""
 
 from classifiers.features.targets import Target
 
 OBJECTS = ("pobj", "pcomp")
+SUBJECTS = ("nsubj", "nsubjpass")
 WH_TAGS = frozenset({"WDT", "WP", "WP$", "WRB"})
+OPENING_TAGS = frozenset({"``", "''", "-LRB-", "HYPH"})  # the tagger often mistakes which way a quote faces
 
-# How a word that comes before the head of a noun phrase is related to it.
 PREMODIFIERS = frozenset(
     {"det", "predet", "amod", "compound", "nummod", "nmod", "quantmod", "poss", "advmod", "npadvmod"}
 )
+"""How the words before the head of a noun phrase are related to it."""
 
-# In "a number of towns" and "some of the towns", it is the towns that tell the senses apart.
 PARTITIVES = frozenset(
-    {"all", "any", "both", "each", "either", "few", "half", "many", "most", "much", "neither", "none"}
+    {"all", "any", "both", "each", "either", "few", "half", "many", "most", "much", "neither", "none", "one"}
     | {"several", "some", "couple", "dozen", "hundred", "thousand", "million", "lot", "number", "plenty"}
     | {"kind", "sort", "type", "series", "variety", "pair"}
 )
+"""In "a number of towns" and "some of the towns", it is the towns that tell senses apart."""
+
+DEICTIC_TIMES = frozenset({"last", "next", "yesterday", "today", "tomorrow", "tonight"})
+TAKE_ADVERBIALS = frozenset({"before", "by", "during", "since", "till", "until"})
+"""As in "until last year" and "until recently"."""
 
 
 def syntactic(target: Target) -> int | None:
     """The object that the parser gives the preposition, or the verb of the clause that it introduces."""
-    for position in reversed(target.span):
+    # A conjunct may hold the object for both: "in and around the city".
+    for position in (*reversed(target.span), *target.children(target.last, "conj")):
         if (found := _object(target, position)) is not None:
             return found
-    for position in target.span:
-        token = target.tokens[position]
-        if token.dep == "mark" and token.head > target.last:
-            return token.head
-    # "in and around the city"
-    for conjunct in target.children(target.last, "conj"):
-        if (found := _object(target, conjunct)) is not None:
-            return found
-    return None
+    marks = (target.tokens[position] for position in target.span)
+    return next((mark.head for mark in marks if mark.dep == "mark" and mark.head > target.last), None)
 
 
 def phrase_head(target: Target) -> int | None:
     """The head of the complement, wherever it stands and whatever the parser took the preposition for."""
     found = syntactic(target)
-    if found is not None:
-        return found
-    following = _following_noun_phrase(target)
-    # "the house she lived in last year": a phrase of time after a stranded preposition is not its object.
-    if following is not None and target.tokens[following].dep != "npadvmod":
-        return following
-    moved = _moved_object(target)
-    return following if moved is None else moved
+    if found is None or _is_false_clause(target, found):
+        found = _first(_following_phrase(target), found)
+    if found is None or _is_adverbial(target, found):
+        found = _first(_moved_object(target), found, _mistagged_object(target))
+    return found
 
 
 def heuristic(target: Target) -> int | None:
     """The word that carries the meaning of the complement."""
     position = phrase_head(target)
-    seen = set()
-    while position is not None and position not in seen:
-        seen.add(position)
-        for step in (_inner_object, _measured_noun, _antecedent, _question_word):
-            if (better := step(target, position)) is not None and better not in target.span:
-                position = better
-                break
+    if position is None:
+        return None
+    for step in (_inner_object, _question_word, _measured_noun, _antecedent):
+        if (better := step(target, position)) is not None and better not in target.span:
+            position = better
     return position
 
 
+def _first(*positions: int | None) -> int | None:
+    return next((position for position in positions if position is not None), None)
+
+
 def _object(target: Target, preposition: int) -> int | None:
+    """An object after the preposition, else one before it, else a second preposition ("from under")."""
     objects = target.children(preposition, *OBJECTS)
-    return next((i for i in objects if i > preposition), objects[-1] if objects else None)
+    after = (i for i in objects if i > preposition)
+    chained = (i for i in target.children(preposition, "prep") if i == preposition + 1)
+    return _first(*after, *reversed(objects), *chained)
 
 
-def _following_noun_phrase(target: Target) -> int | None:
+def _following_phrase(target: Target) -> int | None:
     """The head of the noun phrase or -ing clause that starts right after the preposition."""
     tokens = target.tokens
     position = target.last + 1
-    while position < len(tokens) and tokens[position].tag in ("``", "-LRB-", "HYPH"):
+    while position < len(tokens) and tokens[position].tag in OPENING_TAGS:
         position += 1
     if position == len(tokens):
         return None
-    if tokens[position].tag == "IN" and tokens[position].dep == "prep":
-        return None
     while tokens[position].dep in PREMODIFIERS and (head := tokens[position].head) > position:
-        if target.word_class(head) == "verb" and tokens[head].dep not in PREMODIFIERS | set(OBJECTS):
+        if target.word_class(head) == "verb" and tokens[head].dep not in (*PREMODIFIERS, *OBJECTS, "dobj"):
             break
         position = head
-    token = tokens[position]
     nominal = target.word_class(position) in ("noun", "pronoun", "determiner")
-    return position if nominal or token.tag in ("VBG", "WRB", "$") else None
+    return position if nominal or tokens[position].tag in ("VBG", "WRB", "$") else None
+
+
+def _is_false_clause(target: Target, head: int) -> bool:
+    """Whether the parser has given the preposition a clause, of which only the first phrase is its own."""
+    if target.word_class(head) != "verb":
+        return False
+    phrase = _following_phrase(target)
+    if phrase is None or phrase >= head:
+        return False
+    # "After the war, they left", "hard for you to see" and "the author in whose house we stayed"
+    following, opening = target.tokens[phrase + 1], target.tokens[target.last + 1]
+    return (
+        following.tag == "," or opening.tag == "WP$" or (following.tag == "TO" and opening.tag not in WH_TAGS)
+    )
+
+
+def _mistagged_object(target: Target) -> int | None:
+    """The next word, where the tagger has not seen that it is a noun: "a call for quiet"."""
+    following = target.last + 1
+    if target.tokens[target.last].dep not in ("prep", "aux") or following == len(target.tokens):
+        return None
+    return following if target.word_class(following) in ("adjective", "adverb", "verb") else None
+
+
+def _is_adverbial(target: Target, head: int) -> bool:
+    """Whether the words after the preposition may not be its own: "the house she lived in last year"."""
+    if head <= target.last or target.tokens[target.last].text.lower() in TAKE_ADVERBIALS:
+        return False
+    token = target.tokens[head]
+    if token.tag == "RB":
+        return token.text.endswith("ly")
+    opening = target.tokens[target.last + 1]
+    return token.dep == "npadvmod" or (opening.text.lower() in DEICTIC_TIMES and head <= target.last + 2)
 
 
 def _moved_object(target: Target) -> int | None:
-    """What a stranded preposition's object has become: a WH word, an antecedent or a subject."""
+    """What a stranded preposition's object has become: a WH phrase, an antecedent or a subject."""
     tokens = target.tokens
-    if all(tokens[i].dep in ("prt", "advmod") for i in target.span) and not _in_relative_clause(target):
-        return None
     for position in target.lineage(target.last):
-        token = tokens[position]
-        if position in target.span:
+        if position >= target.first:
             continue
+        token = tokens[position]
+        subjects = target.children(position, *SUBJECTS)
+        # "What is it for?": of two subjects, the first is the parser's mistake.
         for child in target.children(position):
-            if child < position and tokens[child].dep != "nsubj" and _is_wh_phrase(target, child):
+            if child < position and child not in subjects[-1:] and _is_wh_phrase(target, child):
                 return child
-        if token.dep == "relcl":
-            subjects = target.children(position, "nsubj", "nsubjpass")
-            if token.tag == "VBN" or not any(tokens[i].tag in WH_TAGS for i in subjects):
-                return token.head
-        if token.dep == "acl" and token.tag in ("VBN", "VB"):
-            return token.head
-        if subjects := target.children(position, "nsubjpass"):
-            return subjects[0]
+        # "The bed was slept in."
+        if subjects and tokens[subjects[-1]].dep == "nsubjpass":
+            return subjects[-1]
+        # "the house she lives in" and "a pen to write with", but not "the man who turned up"
+        if token.dep in ("relcl", "acl") and token.tag != "VBG":
+            return None if subjects and tokens[subjects[-1]].tag in WH_TAGS else token.head
         # "She is easy to talk to."
         if token.dep == "acomp" and target.word_class(tokens[target.last].head) == "verb":
-            return next(iter(target.children(token.head, "nsubj")), None)
-        if target.children(position, "nsubj"):
-            return next((i for i in target.children(position, "nsubj") if _is_wh_phrase(target, i)), None)
+            return _first(*target.children(token.head, *SUBJECTS))
+        if subjects:
+            break
     return None
 
 
-def _in_relative_clause(target: Target) -> bool:
-    verb = target.tokens[target.last].head
-    return target.tokens[verb].dep == "relcl" and not target.children(verb, "dobj")
-
-
-def _is_wh_phrase(target: Target, position: int) -> bool:
+def _is_wh_phrase(target: Target, head: int) -> bool:
     tokens = target.tokens
-    if tokens[position].tag == "WRB":
-        return tokens[position].lemma.lower() == "where"
-    return any(tokens[i].tag in WH_TAGS for i in (position, *target.children(position, "det", "poss")))
+    if tokens[head].tag == "WRB":
+        return tokens[head].text.lower() == "where" and tokens[target.last].text.lower() in (
+            "from",
+            "to",
+            "at",
+        )
+    return any(tokens[i].tag in WH_TAGS for i in (head, *target.children(head, "det", "poss")))
 
 
-def _inner_object(target: Target, position: int) -> int | None:
+def _inner_object(target: Target, head: int) -> int | None:
     """from under the *bed*"""
-    return _object(target, position) if target.word_class(position) == "preposition" else None
+    return _object(target, head) if target.word_class(head) == "preposition" else None
 
 
-def _measured_noun(target: Target, position: int) -> int | None:
-    """in a number of *towns*"""
-    token = target.tokens[position]
-    if token.lemma.lower() in PARTITIVES or token.lemma.lower() == "one":
-        for child in target.children(position, "prep"):
-            if child == position + 1 and target.tokens[child].text.lower() == "of":
-                return _object(target, child)
-    return None
-
-
-def _antecedent(target: Target, position: int) -> int | None:
-    """the *box* in which it came"""
-    if target.tokens[position].text.lower() not in ("which", "whom", "who", "that"):
-        return None
-    if target.tokens[position].tag not in WH_TAGS and position > target.last:
-        return None
-    for ancestor in target.lineage(position):
-        clause = target.tokens[ancestor]
-        if clause.dep == "relcl" and clause.head < position:
-            return clause.head
-    return None
-
-
-def _question_word(target: Target, position: int) -> int | None:
+def _question_word(target: Target, head: int) -> int | None:
     """about *what* she said"""
     opening = target.last + 1
-    if target.word_class(position) != "verb" or position <= opening:
+    if head <= opening or target.word_class(head) != "verb":
         return None
     token = target.tokens[opening]
     return opening if token.tag in WH_TAGS or token.text.lower() == "whether" else None
+
+
+def _measured_noun(target: Target, head: int) -> int | None:
+    """in a number of *towns*"""
+    if target.tokens[head].lemma.lower() not in PARTITIVES:
+        return None
+    of = head + 1
+    if of not in target.children(head, "prep") or target.tokens[of].text.lower() != "of":
+        return None
+    return _object(target, of)
+
+
+def _antecedent(target: Target, head: int) -> int | None:
+    """the *box* in which it came"""
+    word = target.tokens[head].text.lower()
+    # After the preposition, "that" is a demonstrative.
+    if word not in ("which", "who", "whom") and not (word == "that" and head < target.first):
+        return None
+    clauses = (target.tokens[position] for position in target.lineage(head))
+    return next((clause.head for clause in clauses if clause.dep == "relcl" and clause.head < head), None)

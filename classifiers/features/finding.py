@@ -53,7 +53,7 @@ def verb_or_head_to_the_left(target: Target) -> Iterator[int | None]:
 @finding_rule("hl", "Head to the left", "governor")
 def head_to_the_left(target: Target) -> Iterator[int | None]:
     """The nearest noun, verb or adjective before the preposition."""
-    yield target.nearest_before("noun", "verb", "adjective")
+    yield target.head_before()
 
 
 @finding_rule("vl", "Verb to the left", "governor")

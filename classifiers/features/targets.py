@@ -49,3 +49,7 @@ class Target:
 
     def nearest_before(self, *word_classes: str) -> int | None:
         return next((i for i in reversed(range(self.first)) if self.word_class(i) in word_classes), None)
+
+    def head_before(self) -> int | None:
+        """The nearest word to the left of a class that takes prepositional phrases."""
+        return self.nearest_before("noun", "verb", "adjective")

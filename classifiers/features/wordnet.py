@@ -60,7 +60,9 @@ def inherited_names(synset: Synset) -> frozenset[str]:
 
 @cache
 def _synsets(lemma: str, part: str) -> tuple[Synset, ...]:
-    return tuple(_reader().synsets(lemma, part))
+    found = tuple(_reader().synsets(lemma, part))
+    # NLTK also strips endings. That mends a wrong lemma, but would make "boss" the plural of "Bos".
+    return tuple(synset for synset in found if lemma in names(synset)) or found
 
 
 @cache
