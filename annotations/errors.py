@@ -1,0 +1,24 @@
+"""Why a request was turned down, in words that every way in shows as they are."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+
+class RefusedError(Exception):
+    """The request makes no sense as it stands, and nothing was changed."""
+
+
+class NotFoundError(RefusedError):
+    """There is no such thing, or none that this person may know of."""
+
+
+class ForbiddenError(RefusedError):
+    """The person's role does not allow it."""
+
+
+class ConflictError(RefusedError):
+    """Someone changed an object first. Each conflict holds `theirs` and `yours`."""
+
+    def __init__(self, message: str, conflicts: Sequence[Mapping[str, Any]] = ()) -> None:
+        super().__init__(message)
+        self.conflicts = conflicts

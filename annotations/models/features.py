@@ -1,0 +1,57 @@
+"""Parses and features. All of it can be made again from the sentences.
+
+A feature, wfr:fer:value, is stored in two factors: instance → word for each word-finding rule, and
+word → values for each extraction rule. A word is known by a hash of itself, so that workers agree on its
+key without asking each other.
+"""
+
+from collections.abc import Iterable
+
+from django.db import models
+
+from annotations.models.corpora import Instance, Sentence
+
+
+class StoredParse(models.Model):
+    sentence = models.OneToOneField(Sentence, models.CASCADE, primary_key=True, related_name="parse")
+    parser = models.CharField(max_length=100)
+    data = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"parse of sentence {self.sentence_id}"
+
+
+class FoundWord(models.Model):
+    pk = models.CompositePrimaryKey("instance", "rule", "start")
+    instance = models.ForeignKey(Instance, models.CASCADE, related_name="words", db_index=False)
+    rule = models.CharField(max_length=10)
+    start = models.PositiveIntegerField()
+    end = models.PositiveIntegerField()
+    word = models.BigIntegerField()
+
+    def __str__(self) -> str:
+        return f"{self.rule} of instance {self.instance_id}"
+
+
+class WordValues(models.Model):
+    """All of a word's values for one rule, in one row: a word may have hundreds of hypernyms."""
+
+    pk = models.CompositePrimaryKey("word", "rule")
+    word = models.BigIntegerField()
+    rule = models.CharField(max_length=10)
+    packed = models.TextField()
+
+    class Meta:
+        verbose_name_plural = "word values"
+
+    def __str__(self) -> str:
+        return f"{self.rule} of word {self.word}"
+
+    @staticmethod
+    def pack(values: Iterable[str]) -> str:
+        """Each value stands between newlines, so `pack([value])` is found in a row just when it holds it."""
+        return "\n" + "\n".join(values) + "\n"
+
+    @staticmethod
+    def unpack(packed: str) -> list[str]:
+        return packed[1:-1].split("\n")

@@ -1,0 +1,55 @@
+"""What people have decided about instances."""
+
+from django.db import models
+
+from annotations.formats.limits import MAX_NAME
+from annotations.models.corpora import Instance
+from annotations.models.dictionary import Inventory, Sense
+from annotations.models.people import User
+
+
+class Answer(models.Model):
+    """One sense, several as alternatives, or a mark that is no sense.
+
+    Every tag and prediction that says the same thing shares one answer, which never changes. So they
+    are compared, counted and kept in the history as single numbers.
+    """
+
+    inventory = models.ForeignKey(Inventory, models.CASCADE, related_name="answers", db_index=False)
+    key = models.TextField()
+    senses = models.ManyToManyField(Sense, related_name="answers")
+    mark = models.CharField(max_length=MAX_NAME, blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["inventory", "key"], name="one_answer_for_a_key")]
+
+    def __str__(self) -> str:
+        return self.key
+
+    @staticmethod
+    def key_of(sense_ids: list[int], mark: str = "") -> str:
+        return f"mark {mark}" if mark else " ".join(map(str, sorted(set(sense_ids))))
+
+
+class Tag(models.Model):
+    """The accepted answer for an instance in one inventory.
+
+    A tag that a person takes off stays, with no answer, so that the next import does not put it back.
+    """
+
+    class Origin(models.TextChoices):
+        IMPORTED = "imported"
+        CHOSEN = "chosen"
+        ACCEPTED = "accepted"
+        BULK_ACCEPTED = "bulk-accepted"  # never a test case: it may only echo the model
+
+    pk = models.CompositePrimaryKey("instance", "inventory")
+    instance = models.ForeignKey(Instance, models.CASCADE, related_name="tags", db_index=False)
+    inventory = models.ForeignKey(Inventory, models.CASCADE, related_name="tags", db_index=False)
+    answer = models.ForeignKey(Answer, models.CASCADE, null=True, related_name="tags")
+    origin = models.CharField(max_length=20, choices=Origin)
+    author = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", db_index=False)
+    fit = models.ForeignKey("Fit", models.SET_NULL, null=True, related_name="+", db_index=False)
+
+    def __str__(self) -> str:
+        return f"tag on instance {self.instance_id}"

@@ -1,0 +1,39 @@
+"""Who may do and see what."""
+
+from typing import NamedTuple, TypeVar
+
+from django.db.models import QuerySet
+
+from annotations.errors import ForbiddenError
+from annotations.models import Role, User
+from annotations.models.dictionary import Publishable
+
+P = TypeVar("P", bound=Publishable)
+
+
+class Actor(NamedTuple):
+    """Whoever is asking: a person, a stranger, or the operator at the command line."""
+
+    user_id: int | None
+    role: str | None
+
+    @classmethod
+    def of(cls, user: object) -> "Actor":
+        return cls(user.pk, user.role) if isinstance(user, User) else STRANGER
+
+    def has(self, role: Role) -> bool:
+        return self.role is not None and Role.values.index(self.role) >= Role.values.index(role)
+
+    def require(self, role: Role) -> None:
+        if self.role is None:
+            raise ForbiddenError("Sign in to do this.")
+        if not self.has(role):
+            raise ForbiddenError(f"This needs the {role} role, and yours is {self.role}. Ask an admin.")
+
+    def visible(self, things: QuerySet[P]) -> QuerySet[P]:
+        """Those of the inventories or corpora that this actor may read."""
+        return things if self.has(Role.READER) else things.filter(published=True)
+
+
+STRANGER = Actor(None, None)
+OPERATOR = Actor(None, Role.ADMIN)

@@ -1,0 +1,71 @@
+"""Finding inventories, corpora and models by name, among those that the asker may see."""
+
+from collections.abc import Iterable, Sequence
+
+from django.db.models import Exists, Max, OuterRef, Q, QuerySet
+
+from annotations.errors import NotFoundError
+from annotations.models import Corpus, Fit, Inventory, Role, TrainedModel
+from annotations.permissions import Actor
+
+DEFAULT_INVENTORY = "pdep"
+
+
+def missing(kind: str, name: str, others: Iterable[object]) -> NotFoundError:
+    choices = ", ".join(map(str, others))
+    advice = f"Choose from: {choices}." if choices else "There is none yet."
+    return NotFoundError(f'There is no {kind} "{name}". {advice}')
+
+
+def inventories(actor: Actor) -> QuerySet[Inventory]:
+    return actor.visible(Inventory.objects.order_by("name"))
+
+
+def inventory(actor: Actor, name: str = "") -> Inventory:
+    """With no name: `pdep`, or else the only inventory that there is."""
+    known = list(inventories(actor))
+    if not name and len(known) == 1:
+        return known[0]
+    name = name or DEFAULT_INVENTORY
+    for candidate in known:
+        if candidate.name == name:
+            return candidate
+    raise missing("inventory", name, known)
+
+
+def all_corpora(actor: Actor) -> QuerySet[Corpus]:
+    return actor.visible(Corpus.objects.order_by("name"))
+
+
+def named_corpora(actor: Actor, names: Sequence[str]) -> list[Corpus]:
+    known = {corpus.name: corpus for corpus in all_corpora(actor)}
+    for name in names:
+        if name not in known:
+            raise missing("corpus", name, known)
+    return [corpus for name, corpus in known.items() if name in names]
+
+
+def corpora(actor: Actor, inventory: Inventory, names: Sequence[str] = ()) -> list[Corpus]:
+    """The corpora named or, with no names, those that are tagged with the inventory."""
+    return named_corpora(actor, names) if names else list(all_corpora(actor).filter(inventories=inventory))
+
+
+def trained_models(actor: Actor) -> QuerySet[TrainedModel]:
+    models = TrainedModel.objects.select_related("inventory").order_by("name")
+    if actor.has(Role.READER):
+        return models
+    private_fits = Fit.objects.filter(model=OuterRef("pk"), current=True, corpora__published=False)
+    return models.filter(~Exists(private_fits), inventory__published=True)
+
+
+def trained_model(actor: Actor, name: str) -> TrainedModel:
+    if model := trained_models(actor).filter(name=name).first():
+        return model
+    raise missing("model", name, trained_models(actor))
+
+
+def recent_models(actor: Actor, inventory: Inventory, preposition: str = "") -> list[TrainedModel]:
+    """Those with a fit, for the preposition if one is given. The one trained last comes first."""
+    fitted = Q(fits__current=True) & (Q(fits__preposition=preposition) if preposition else Q())
+    models = trained_models(actor).filter(fitted, inventory=inventory)
+    return list(models.annotate(last=Max("fits__trained_at")).order_by("-last"))

@@ -1,0 +1,76 @@
+"""Stored features, read for a distribution or a classifier."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.db.models import QuerySet
+
+from annotations.database import batched
+from annotations.errors import RefusedError
+from annotations.models import FoundWord, Instance, WordValues
+from annotations.queries.answers import Spelt, spell
+from annotations.queries.scope import Scope, counted_once
+from classifiers.distributions import Distribution, distribution
+from classifiers.features import VERSION
+from classifiers.recipes import Examples
+from classifiers.selectors import split_feature
+
+
+def unparsed(instances: QuerySet[Instance]) -> QuerySet[Instance]:
+    return instances.exclude(features_version=VERSION).exclude(start=None)
+
+
+def examples(instance_ids: Sequence[int]) -> Examples:
+    words: dict[int, dict[str, list[int]]] = {instance: {} for instance in instance_ids}
+    values: dict[int, dict[str, list[str]]] = {}
+    for batch in batched(instance_ids):
+        found = FoundWord.objects.filter(instance__in=batch).order_by("instance", "rule", "start")
+        for instance, rule, word in found.values_list("instance", "rule", "word"):
+            words[instance].setdefault(rule, []).append(word)
+            values.setdefault(word, {})
+    for batch in batched(values):
+        for word, rule, packed in WordValues.objects.filter(word__in=batch).values_list(
+            "word", "rule", "packed"
+        ):
+            values[word][rule] = WordValues.unpack(packed)
+    return Examples([words[instance] for instance in instance_ids], values)
+
+
+@dataclass(frozen=True)
+class FeatureCounts:
+    counts: Distribution[int | None]  # grouped by answer
+    answers: dict[int | None, Spelt]
+    instances: int
+    copies: int  # instances left out because their target stands in another open corpus
+
+    def values(self) -> list[tuple[str, int]]:
+        return self.counts.ranked()
+
+    def by_sense(self) -> dict[str, dict[str, int]]:
+        """For each value, its count by label. A tag of several senses counts for each of them."""
+        found: dict[str, dict[str, int]] = defaultdict(dict)
+        for answer, counts in self.counts.by_group.items():
+            for label in self.answers[answer].labels:
+                for value, count in counts.items():
+                    senses = found[value]
+                    senses[label] = senses.get(label, 0) + count
+        return found
+
+
+def feature_counts(scope: Scope, feature: str) -> FeatureCounts:
+    """The distribution of a wfr:fer over the open instances."""
+    try:
+        finding, extraction = split_feature(feature)
+    except ValueError as error:
+        raise RefusedError(str(error)) from None
+    everything = scope.targets()
+    targets = counted_once(everything)
+    words: dict[int, list[int]] = defaultdict(list)
+    found = FoundWord.objects.filter(instance__in=scope.instances().values("id"), rule=finding)
+    for instance, word in found.values_list("instance", "word"):
+        words[instance].append(word)
+    described = WordValues.objects.filter(word__in=found.values("word"), rule=extraction)
+    values = {word: WordValues.unpack(packed) for word, packed in described.values_list("word", "packed")}
+    counts = distribution(((target.answer, words[target.id]) for target in targets), values)
+    return FeatureCounts(counts, spell(counts.by_group), len(targets), len(everything) - len(targets))

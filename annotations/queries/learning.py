@@ -1,0 +1,85 @@
+"""What there is to know about a trained model."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+import orjson
+from django.db.models import Count, Max, Sum
+
+from annotations.errors import RefusedError
+from annotations.models import Corpus, Fit, Inventory, Tag, TrainedModel
+from annotations.permissions import Actor
+from annotations.queries import catalogue
+from annotations.queries.answers import spell
+from annotations.queries.review import predictions
+from annotations.queries.scope import Scope, counted_once
+from classifiers.evaluation import Case, score
+
+
+@dataclass
+class ModelSummary:
+    inventory: str
+    name: str
+    prepositions: int
+    instances: int
+    trained_at: datetime
+    recipes: list[str] = field(default_factory=list)
+    corpora: list[str] = field(default_factory=list)
+
+
+def summaries(actor: Actor, inventory: Inventory) -> list[ModelSummary]:
+    """The inventory's models that have a fit, the most recently trained first."""
+    fits = Fit.objects.filter(
+        current=True, model__in=catalogue.trained_models(actor).filter(inventory=inventory)
+    )
+    totals = fits.values_list("model__name").annotate(Count("id"), Sum("instance_count"), Max("trained_at"))
+    found = {row[0]: ModelSummary(inventory.name, *row) for row in totals}
+    for name, recipe in fits.values_list("model__name", "recipe").distinct().order_by("recipe"):
+        found[name].recipes.append(recipe)
+    used = fits.filter(corpora__isnull=False).values_list("model__name", "corpora__name")
+    for name, corpus in used.distinct().order_by("corpora__name"):
+        found[name].corpora.append(corpus)
+    return sorted(found.values(), key=lambda summary: summary.trained_at, reverse=True)
+
+
+def _trained_on(fit: Fit) -> set[tuple[int, int]]:
+    with fit.targets.open() as stored:
+        return {(sentence, start) for sentence, start in orjson.loads(stored.read())}
+
+
+def evaluation(model: TrainedModel, corpora: Sequence[Corpus]) -> dict[str, Any]:
+    """Score the stored predictions against the tags that name a sense. No prediction is a wrong one."""
+    scope = Scope(model.inventory, corpora)
+    tests = scope.instances().filter(answer__isnull=False).exclude(tag__origin=Tag.Origin.BULK_ACCEPTED)
+    prepositions = dict(tests.values_list("id", "preposition"))
+    predicted = dict(predictions(model, scope).values_list("instance", "answer"))
+    fits = {fit.preposition: fit for fit in model.fits.filter(current=True)}
+    commonest = {name: fit.commonest_id for name, fit in fits.items()}
+    targets = [target for target in scope.targets() if target.id in prepositions]
+    answers = spell([*(target.answer for target in targets), *predicted.values(), *commonest.values()])
+    targets = counted_once([target for target in targets if answers[target.answer].sense_ids])
+    if not targets:
+        names = ", ".join(corpus.name for corpus in corpora)
+        raise RefusedError(
+            f"{names} has no tags in {model.inventory} to test against. Tag some, or import keys."
+        )
+
+    def sense(answer: int | None) -> int | None:
+        return next(iter(answers[answer].sense_ids), None)
+
+    cases = [
+        Case(
+            name := prepositions[target.id],
+            answers[target.answer].sense_ids,
+            sense(predicted.get(target.id)),
+            sense(commonest.get(name)),
+        )
+        for target in targets
+    ]
+    trained_on = {target for fit in fits.values() for target in _trained_on(fit)}
+    return score(cases) | {
+        "in_training": sum((target.sentence, target.start) in trained_on for target in targets),
+        "unpredicted": sum(target.id not in predicted for target in targets),
+    }

@@ -1,0 +1,87 @@
+"""The dictionary's part of an import."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from annotations.formats.records import BoxRecord, InstanceRecord, Place, Problem, SenseRecord, TagRecord
+from annotations.models import Inventory, PatternBox, Sense
+from annotations.wording import count
+
+
+def write_senses(
+    inventory: Inventory,
+    definitions: Sequence[SenseRecord],
+    boxes: Sequence[BoxRecord],
+    labelled: Sequence[InstanceRecord | TagRecord],
+    *,
+    new: bool,
+) -> tuple[int, int, list[Problem]]:
+    """Add the senses and boxes that the inventory lacks, and count each.
+
+    A label that is only used makes a provisional sense, unless such labels are all that a `new`
+    inventory has to go by.
+    """
+    senses = {(sense.preposition, sense.label): sense for sense in inventory.senses.all()}
+    known = len(senses)
+    problems, defined = [], []
+
+    def sense_for(preposition: str, label: str, status: str = Sense.Status.ACTIVE) -> Sense:
+        if (preposition, label) not in senses:
+            senses[preposition, label] = Sense(
+                inventory=inventory, preposition=preposition, label=label, status=status
+            )
+        return senses[preposition, label]
+
+    for record in definitions:
+        sense = sense_for(record.preposition, record.label)
+        if sense.version > 1 or sense.definition == record.definition:
+            continue  # an editor's word stands
+        if sense.definition:
+            problems.append(Problem(record.place, f"{sense} has another definition already, which was kept."))
+        else:
+            sense.definition, sense.status = record.definition, Sense.Status.ACTIVE
+            defined += [sense] if sense.pk else []
+
+    uses: Counter[tuple[str, str]] = Counter()
+    first_use: dict[tuple[str, str], Place] = {}
+    for used in labelled:
+        for label in used.choice.labels if used.choice else ():
+            if (key := (used.preposition, label)) not in senses:
+                uses[key] += 1
+                first_use.setdefault(key, used.place)
+    first_use |= {(box.preposition, box.label): box.place for box in boxes}
+    status = Sense.Status.ACTIVE if new and not definitions else Sense.Status.PROVISIONAL
+    for key, place in first_use.items():
+        if key not in senses and (sense := sense_for(*key, status)).provisional:
+            user = count(uses[key], "tag") if uses[key] else "this pattern box"
+            lack = f"{inventory} lacks the sense {sense}, named by {user}."
+            problems.append(Problem(place, f"{lack} It is provisional until it is defined."))
+
+    Sense.objects.bulk_create([sense for sense in senses.values() if not sense.pk], batch_size=500)
+    Sense.objects.bulk_update(defined, ["definition", "status"], batch_size=200)
+    added_boxes = _write_boxes(inventory, senses, boxes, problems)
+    return len(senses) - known, added_boxes, problems
+
+
+def _write_boxes(
+    inventory: Inventory,
+    senses: dict[tuple[str, str], Sense],
+    records: Sequence[BoxRecord],
+    problems: list[Problem],
+) -> int:
+    boxes = (
+        {box.sense_id: box for box in PatternBox.objects.filter(sense__inventory=inventory)}
+        if records
+        else {}
+    )
+    added = []
+    for record in records:
+        sense = senses[record.preposition, record.label]
+        if sense.id not in boxes:
+            boxes[sense.id] = PatternBox(sense_id=sense.id, **record.fields)
+            added.append(boxes[sense.id])
+        elif sense.version == 1 and not record.fields.items() <= boxes[sense.id].contents().items():
+            problems.append(
+                Problem(record.place, f"{sense} has another pattern box already, which was kept.")
+            )
+    return len(PatternBox.objects.bulk_create(added, batch_size=200))

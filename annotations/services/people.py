@@ -1,0 +1,98 @@
+"""Adding people, and letting them in."""
+
+import secrets
+from datetime import timedelta
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.utils import timezone
+
+from annotations.errors import NotFoundError, RefusedError
+from annotations.models import Role, SignInLink, Token, User
+from annotations.permissions import OPERATOR, Actor
+
+LINK_LIFETIME = timedelta(days=3)
+
+
+def person(name: str) -> User:
+    if user := User.objects.filter(username=User.normalize_username(name.strip())).first():
+        return user
+    raise NotFoundError(f'There is no one called "{name}". Add them first: pdep user add NAME --role ROLE')
+
+
+def _checked_role(role: str) -> str:
+    if role not in Role.values:
+        raise RefusedError(f'There is no role "{role}". Choose from: {", ".join(Role.values)}.')
+    return role
+
+
+def add(actor: Actor, name: str, role: str) -> User:
+    """They have no password until they have followed a sign-in link and set one."""
+    actor.require(Role.ADMIN)
+    user = User(username=name.strip(), role=_checked_role(role))
+    user.set_unusable_password()
+    try:
+        user.full_clean()
+    except ValidationError as error:
+        raise RefusedError(f'"{name}" cannot be added. {" ".join(error.messages)}') from None
+    user.save()
+    return user
+
+
+def update(actor: Actor, user: User, *, role: str, active: bool) -> None:
+    """People are switched off, never deleted: the history names them."""
+    actor.require(Role.ADMIN)
+    with transaction.atomic():
+        admins = set(User.objects.select_for_update().filter(role=Role.ADMIN, is_active=True))
+        if admins == {user} and not (active and role == Role.ADMIN):
+            raise RefusedError(f"{user} is the only admin. Make someone else an admin first.")
+        User.objects.filter(id=user.id).update(role=_checked_role(role), is_active=active)
+
+
+def first_admin() -> User | None:
+    """The admin who needs a link to get into the site, made if there is none. None if one has a password."""
+    admins = list(User.objects.filter(role=Role.ADMIN, is_active=True).order_by("id"))
+    if any(admin.has_usable_password() for admin in admins):
+        return None
+    taken = User.objects.filter(username="admin").exists()
+    return (
+        admins[0]
+        if admins
+        else add(OPERATOR, f"admin-{secrets.token_hex(2)}" if taken else "admin", Role.ADMIN)
+    )
+
+
+def _require_self_or_admin(actor: Actor, user: User) -> None:
+    actor.require(Role.READER if actor.user_id == user.id else Role.ADMIN)
+
+
+def new_sign_in_link(actor: Actor, user: User) -> str:
+    """The secret of a link that works once. Any earlier link of theirs stops working."""
+    _require_self_or_admin(actor, user)
+    secret = secrets.token_urlsafe(32)
+    SignInLink.objects.filter(user=user).delete()
+    SignInLink.objects.create(user=user, digest=SignInLink.digest_of(secret))
+    return secret
+
+
+def redeem_sign_in_link(secret: str) -> User | None:
+    fresh = SignInLink.objects.filter(created_at__gt=timezone.now() - LINK_LIFETIME, user__is_active=True)
+    link = fresh.filter(digest=SignInLink.digest_of(secret)).select_related("user").first()
+    return link.user if link and link.delete()[0] else None
+
+
+def new_token(actor: Actor, user: User) -> str:
+    _require_self_or_admin(actor, user)
+    secret = secrets.token_hex(32)
+    Token.objects.create(user=user, digest=Token.digest_of(secret), prefix=secret[:8])
+    return secret
+
+
+def revoke_token(actor: Actor, token_id: int) -> None:
+    actor.require(Role.READER)
+    Token.objects.filter(id=token_id, user=actor.user_id).delete()
+
+
+def token_holder(secret: str) -> User | None:
+    holders = list(User.objects.filter(token__digest=Token.digest_of(secret), is_active=True))
+    return holders[0] if holders else None

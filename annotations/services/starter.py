@@ -1,0 +1,75 @@
+"""The starter inventory and corpus: something to see in a new site."""
+
+from django.conf import settings
+from django.db import transaction
+
+from annotations.errors import RefusedError
+from annotations.formats.starter import read_starter
+from annotations.models import Change, Corpus, Fit, Instance, Inventory, Job, Role, Sentence, Tag
+from annotations.permissions import OPERATOR, Actor
+from annotations.services import jobs
+from annotations.services.importing import Contents, write_contents
+from annotations.services.parsing import plan_parse
+from annotations.services.training import discard_files
+
+NAME = "starter"
+ABOUT = {"model_labelled": True, "credit": "Senses and sentences written and labelled by a language model."}
+
+
+def load_into_new_site() -> None:
+    """A site with any history is not new, even once it is empty again."""
+    with transaction.atomic():
+        if Change.objects.exists() or Inventory.objects.exists() or Corpus.objects.exists():
+            return
+        contents = Contents()
+        for path in sorted((settings.BUNDLED / "fixtures" / NAME).glob("*.toml")):
+            contents.add(read_starter(path))
+        write_contents(
+            OPERATOR,
+            contents,
+            lambda note: None,
+            origin="the starter data",
+            inventory=NAME,
+            corpus=NAME,
+            about=ABOUT,
+        )
+        jobs.start(plan_parse(OPERATOR, Instance.objects.all(), NAME))
+
+
+def inventory() -> Inventory | None:
+    return Inventory.objects.filter(name=NAME, **ABOUT).first()
+
+
+def _check_unused(starter: Inventory) -> None:
+    own = Instance.objects.filter(corpus__name=NAME)
+    uses = {
+        "more has been imported into it": starter.changes.filter(summary__startswith="Imported")[1:],
+        "other corpora are tagged with its senses": starter.tags.exclude(instance__in=own),
+        "other inventories use its corpus": Inventory.objects.filter(corpora__name=NAME).exclude(
+            id=starter.id
+        ),
+        "its sentences are tagged in another inventory": Tag.objects.filter(instance__in=own).exclude(
+            inventory=starter
+        ),
+    }
+    for reason, found in uses.items():
+        if found.exists():
+            raise RefusedError(f"The starter data was not removed: {reason}, and that would be lost.")
+
+
+def remove(actor: Actor) -> None:
+    """With the tags, boxes and models that people made while trying it out."""
+    actor.require(Role.EDITOR)
+    with transaction.atomic():
+        if (starter := inventory()) is None:
+            raise RefusedError("The starter data has been removed already.")
+        _check_unused(starter)
+        for job_id in Job.objects.filter(subject__inventory=NAME).values_list("id", flat=True):
+            jobs.end(job_id, Job.State.CANCELLED)
+        for fit in Fit.objects.filter(model__inventory=starter):
+            discard_files(fit)
+        sentences = list(Instance.objects.filter(corpus__name=NAME).values_list("sentence", flat=True))
+        starter.delete()
+        Corpus.objects.filter(name=NAME).delete()
+        Sentence.objects.filter(id__in=sentences, instances=None).delete()
+        Change.objects.create(author_id=actor.user_id, summary="Removed the starter data")

@@ -1,0 +1,85 @@
+"""Running one step of a job, in a worker or in a command's own processes."""
+
+import logging
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+from django.db import DatabaseError, InterfaceError, OperationalError, connection
+from django.db.models import F, QuerySet
+from django.utils import timezone
+
+from annotations.errors import RefusedError
+from annotations.models import Job, Step
+from annotations.services import fetching, jobs, parsing, predicting, training, uploads
+from classifiers.resources import ResourceError
+
+log = logging.getLogger(__name__)
+
+# Each takes a `jobs.Say` and the step's arguments, and gives a result of numbers and lists.
+ACTIONS: dict[str, Callable[..., dict[str, Any]]] = {
+    "parse": parsing.parse_instances,
+    "fit": training.fit_preposition,
+    "predict": predicting.predict_preposition,
+    "evaluate": predicting.evaluate,
+    "import": uploads.import_uploads,
+    "fetch": fetching.fetch_and_import,
+}
+
+
+class _CancelledError(Exception):
+    pass
+
+
+@contextmanager
+def _renewing_lease(claim: QuerySet[Step]) -> Iterator[None]:
+    finished = threading.Event()
+
+    def renew() -> None:
+        while not finished.wait(jobs.LEASE.total_seconds() / 4):
+            with suppress(DatabaseError, InterfaceError):  # the next try is still within the lease
+                claim.update(lease_until=timezone.now() + jobs.LEASE)
+            connection.close()
+
+    threading.Thread(target=renew, daemon=True).start()
+    try:
+        yield
+    finally:
+        finished.set()
+
+
+def run(step_id: int) -> None:
+    """Do the step unless someone else has. A message that comes twice is harmless."""
+    free = Step.objects.filter(id=step_id, state=Step.State.WAITING, job__state=Job.State.RUNNING)
+    if (step := free.first()) is None:
+        return
+    # The count of attempts tells this claim from a later one, made after this one's lease ran out.
+    unclaimed = Step.objects.filter(id=step_id, state=Step.State.WAITING, attempts=step.attempts)
+    lease = timezone.now() + jobs.LEASE
+    if not unclaimed.update(state=Step.State.RUNNING, attempts=F("attempts") + 1, lease_until=lease):
+        return
+    claim = Step.objects.filter(id=step_id, state=Step.State.RUNNING, attempts=step.attempts + 1)
+
+    def say(note: str) -> None:
+        if not claim.filter(job__state=Job.State.RUNNING).update(note=note):
+            raise _CancelledError
+
+    try:
+        with _renewing_lease(claim):
+            result = ACTIONS[step.action](say, **step.arguments)
+    except _CancelledError:
+        pass
+    except (RefusedError, ResourceError) as error:
+        jobs.end(step.job_id, Job.State.FAILED, str(error))
+    except Exception as error:
+        log.exception("Step %s (%s) failed", step.id, step.note)
+        if not connection.in_atomic_block:
+            connection.close()
+        if isinstance(error, OperationalError | InterfaceError) and step.attempts + 1 < jobs.MAX_ATTEMPTS:
+            claim.update(state=Step.State.WAITING, sent_at=None)  # the database may only have restarted
+        else:
+            jobs.end(step.job_id, Job.State.FAILED, f"“{step.note}” failed: {type(error).__name__}: {error}")
+    else:
+        claim.update(state=Step.State.DONE, result=result, arguments={})
+    jobs.advance(step.job_id)
