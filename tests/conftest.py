@@ -1,12 +1,26 @@
+import itertools
 import os
+from contextlib import closing
+from urllib.parse import urlsplit
 
 import pytest
-from hypothesis import settings
+from hypothesis import HealthCheck, settings
 
 from tests.shared import DATA
+from tests.site import Site
 
-settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    max_examples=50,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
 settings.load_profile("seeded")
+
+pytest_plugins = ["tests.sample", "tests.browser"]
+_site_numbers = itertools.count()
 
 
 def leave_out(reason):
@@ -19,3 +33,24 @@ def data():
     if not DATA.is_dir():
         leave_out("needs the shared data: set PDEP_SHARED to its folder")
     return DATA
+
+
+@pytest.fixture
+def site(tmp_path):
+    """An empty site: on the embedded defaults or, where the suite runs on them, on PostgreSQL and Redis."""
+    server = os.environ.get("PDEP_TEST_DATABASE_URL")
+    if not server:
+        yield Site(tmp_path / "home")
+        return
+
+    import psycopg2
+    import redis
+
+    name, broker = f"pdep_site_{os.getpid()}_{next(_site_numbers)}", os.environ["PDEP_TEST_REDIS_URL"]
+    redis.Redis.from_url(broker).flushdb()
+    with closing(psycopg2.connect(server)) as connection:
+        connection.autocommit = True
+        connection.cursor().execute(f"CREATE DATABASE {name}")
+        database = urlsplit(server)._replace(path=f"/{name}").geturl()
+        yield Site(tmp_path / "home", {"DATABASE_URL": database, "REDIS_URL": broker})
+        connection.cursor().execute(f"DROP DATABASE {name} WITH (FORCE)")

@@ -1,0 +1,7 @@
+#!/usr/bin/env python
+"""`python manage.py X` is `pdep X`."""
+
+from pdep.cli import main
+
+if __name__ == "__main__":
+    main()

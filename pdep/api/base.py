@@ -1,0 +1,82 @@
+"""What the resources share: who is asking, checked input, and pages of results."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from rest_framework import serializers
+from rest_framework.generics import GenericAPIView
+from rest_framework.pagination import PageNumberPagination
+from rest_framework.response import Response
+
+from annotations.formats.checks import tidy_preposition
+from annotations.permissions import Actor
+from annotations.queries import catalogue
+from annotations.queries.scope import Scope
+from annotations.queries.selectors import term
+
+Serializer = serializers.Serializer[Any]
+
+
+def id_field(**options: Any) -> serializers.IntegerField:
+    return serializers.IntegerField(min_value=0, max_value=2**63 - 1, **options)
+
+
+def text_field(help_text: str = "") -> serializers.CharField:
+    """Optional, and empty by default."""
+    return serializers.CharField(default="", allow_blank=True, help_text=help_text or None)
+
+
+class InInventory(Serializer):
+    inventory = text_field("Default: `pdep`, or the only one that there is.")
+
+
+class InstanceFilter(InInventory):
+    preposition = text_field()
+    corpus = serializers.ListField(
+        child=serializers.CharField(allow_blank=True), default=list, help_text="Default: the inventory's."
+    )
+    sense = text_field("A label or a mark.")
+    q = text_field("A selector, such as `hr:ln:noun.time and is:untagged`.")
+
+
+class Write(InInventory):
+    change_id = serializers.CharField(
+        default="", max_length=100, help_text="Any unique text. A retry with the same one applies once."
+    )
+
+
+class Pages(PageNumberPagination):
+    page_size = 100
+    page_size_query_param = "page_size"
+    max_page_size = 1000
+
+
+class Resource(GenericAPIView[Any]):
+    pagination_class = Pages
+
+    @property
+    def actor(self) -> Actor:
+        return Actor.of(self.request.user)
+
+    def query(self, shape: type[Serializer]) -> dict[str, Any]:
+        return self._checked(shape(data=self.request.query_params))
+
+    def body(self, shape: type[Serializer], *, partial: bool = False) -> dict[str, Any]:
+        return self._checked(shape(data=self.request.data, partial=partial))
+
+    @staticmethod
+    def _checked(serializer: Serializer) -> dict[str, Any]:
+        serializer.is_valid(raise_exception=True)
+        return dict(serializer.validated_data)
+
+    def scope(self, asked: Mapping[str, Any]) -> Scope:
+        """The instances that an `InstanceFilter` names."""
+        inventory = catalogue.inventory(self.actor, asked["inventory"])
+        corpora = catalogue.corpora(self.actor, inventory, list(filter(None, asked["corpus"])))
+        scope = Scope(inventory, corpora, tidy_preposition(asked["preposition"]))
+        return scope.narrowed(term("sense", asked["sense"]), asked["q"])
+
+    def page(self, items: Any, expand: Callable[[Any], Any] = list) -> Response:
+        """One page of the items. `expand` fetches what the serializer needs for that page alone."""
+        shown = expand(self.paginate_queryset(items))
+        return self.get_paginated_response(self.get_serializer(shown, many=True).data)

@@ -1,0 +1,34 @@
+"""Every error is an object with a sentence in `detail`."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from rest_framework import exceptions
+from rest_framework.response import Response
+from rest_framework.views import exception_handler
+
+from annotations.errors import ConflictError, RefusedError
+from pdep.web.errors import status_of
+
+
+def _sentences(errors: Any, path: str = "") -> Iterator[str]:
+    if isinstance(errors, dict):
+        for name, inner in errors.items():
+            yield from _sentences(inner, path if name == "non_field_errors" else f"{path}.{name}".lstrip("."))
+    elif isinstance(errors, list):
+        for inner in errors:
+            yield from _sentences(inner, path)
+    else:
+        yield f"{path}: {errors}" if path else str(errors)
+
+
+def error_response(error: Exception, context: dict[str, Any]) -> Response | None:
+    if isinstance(error, exceptions.ValidationError):
+        return Response({"detail": " ".join(list(_sentences(error.detail))[:10])}, 400)
+    if not isinstance(error, RefusedError):
+        return exception_handler(error, context)
+    status = status_of(error)
+    if status == 403 and not context["request"].user.is_authenticated:
+        return Response({"detail": str(error)}, 401, headers={"WWW-Authenticate": "Token"})
+    conflicts = {"conflicts": error.conflicts} if isinstance(error, ConflictError) else {}
+    return Response({"detail": str(error)} | conflicts, status)

@@ -1,0 +1,66 @@
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotations.formats.checks import tidy_preposition
+from annotations.queries import catalogue, learning
+from annotations.services.predicting import plan_evaluation, plan_predict
+from annotations.services.training import plan_training
+from classifiers.recipes import DEFAULT_RECIPE, RECIPES
+from pdep.api.base import InInventory, Resource, Serializer, text_field
+from pdep.api.jobs import JobSerializer, started
+
+
+class ModelSerializer(Serializer):
+    name = serializers.CharField()
+    inventory = serializers.CharField()
+    prepositions = serializers.IntegerField()
+    instances = serializers.IntegerField(help_text="That it was trained on.")
+    recipes = serializers.ListField(child=serializers.CharField())
+    corpora = serializers.ListField(child=serializers.CharField())
+    trained_at = serializers.DateTimeField()
+
+
+class TrainingSerializer(InInventory):
+    name = serializers.CharField()
+    corpora = serializers.ListField(child=serializers.CharField(), default=list, help_text="Default: all.")
+    recipe = serializers.ChoiceField(list(RECIPES), default=DEFAULT_RECIPE)
+    preposition = text_field("Default: all.")
+
+
+class CorporaSerializer(Serializer):
+    corpora = serializers.ListField(child=serializers.CharField(), min_length=1)
+
+
+class Models(Resource):
+    serializer_class = ModelSerializer
+
+    @extend_schema(parameters=[InInventory], responses=ModelSerializer(many=True))
+    def get(self, request: Request) -> Response:
+        inventory = catalogue.inventory(self.actor, self.query(InInventory)["inventory"])
+        return self.page(learning.summaries(self.actor, inventory))
+
+    @extend_schema(request=TrainingSerializer, responses={202: JobSerializer})
+    def post(self, request: Request) -> Response:
+        """Train a model, and predict the inventory's untagged instances."""
+        asked = self.body(TrainingSerializer)
+        inventory = catalogue.inventory(self.actor, asked["inventory"])
+        corpora = catalogue.corpora(self.actor, inventory, asked["corpora"])
+        options = {"recipe": asked["recipe"], "preposition": tidy_preposition(asked["preposition"])}
+        return started(plan_training(self.actor, inventory, asked["name"], corpora, **options))
+
+
+class Predict(Resource):
+    plan = staticmethod(plan_predict)
+
+    @extend_schema(request=CorporaSerializer, responses={202: JobSerializer})
+    def post(self, request: Request, name: str) -> Response:
+        corpora = catalogue.named_corpora(self.actor, self.body(CorporaSerializer)["corpora"])
+        return started(self.plan(self.actor, catalogue.trained_model(self.actor, name), corpora))
+
+
+class Evaluate(Predict):
+    """The figures come in the job's result, under `evaluation`."""
+
+    plan = staticmethod(plan_evaluation)

@@ -1,0 +1,66 @@
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotations.formats.checks import tidy_preposition
+from annotations.models import PatternBox, Sense
+from annotations.models.dictionary import BOX_FIELDS
+from annotations.queries import catalogue, dictionary
+from annotations.services import senses
+from pdep.api.base import InInventory, Resource, Serializer, id_field, text_field
+
+
+class PatternBoxSerializer(serializers.ModelSerializer[PatternBox]):
+    class Meta:
+        model = PatternBox
+        fields = BOX_FIELDS
+
+
+class SenseSerializer(serializers.ModelSerializer[Sense]):
+    pattern_box = PatternBoxSerializer(source="box", allow_null=True)
+
+    class Meta:
+        model = Sense
+        fields = ["id", "preposition", "label", "definition", "status", "version", "pattern_box"]
+
+
+class SenseFilter(InInventory):
+    preposition = text_field()
+    status = serializers.ChoiceField(Sense.Status.values, default=Sense.Status.ACTIVE.value)
+
+
+class SenseEdit(Serializer):
+    definition = serializers.CharField(allow_blank=True)
+    pattern_box = PatternBoxSerializer()
+    version = id_field(help_text="As you read it. The edit is refused if the sense has changed since.")
+    change_id = serializers.CharField(max_length=100)
+
+
+class Senses(Resource):
+    serializer_class = SenseSerializer
+
+    @extend_schema(parameters=[SenseFilter], responses=SenseSerializer(many=True))
+    def get(self, request: Request) -> Response:
+        """In dictionary order."""
+        asked = self.query(SenseFilter)
+        inventory = catalogue.inventory(self.actor, asked["inventory"])
+        preposition = tidy_preposition(asked["preposition"])
+        found = dictionary.senses_of(inventory, preposition) if preposition else inventory.senses.all()
+        return self.page(dictionary.in_order(found.filter(status=asked["status"])), dictionary.with_boxes)
+
+
+class OneSense(Resource):
+    serializer_class = SenseSerializer
+
+    def get(self, request: Request, id: int) -> Response:
+        return Response(SenseSerializer(dictionary.sense(self.actor, id)).data)
+
+    @extend_schema(request=SenseEdit)
+    def patch(self, request: Request, id: int) -> Response:
+        """Change the definition, or some fields of the pattern box."""
+        edit = self.body(SenseEdit, partial=True)
+        version, uid = edit.pop("version", None), edit.pop("change_id", "")
+        fields = edit.pop("pattern_box", {}) | edit
+        senses.edit(self.actor, dictionary.sense(self.actor, id), fields, version=version, uid=uid)
+        return self.get(request, id)

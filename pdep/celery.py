@@ -1,0 +1,28 @@
+"""The Celery application: on Redis if REDIS_URL is set, or else on a SQLite file of its own."""
+
+from celery import Celery
+from django.conf import settings
+
+RUN_STEP = "pdep.run_step"
+
+# The Django fix-up would run the system checks, and so load every page, in each worker.
+app = Celery("pdep", include=["pdep.jobs.tasks"], fixups=[])
+app.conf.update(
+    task_ignore_result=True,
+    task_publish_retry=False,  # the rows are the truth, and a lost message is sent again
+    worker_prefetch_multiplier=1,
+    worker_hijack_root_logger=False,
+    worker_redirect_stdouts=False,
+    worker_enable_remote_control=False,
+    broker_connection_retry_on_startup=True,
+    broker_connection_max_retries=None,
+)
+if settings.REDIS_URL:
+    app.conf.broker_url = settings.REDIS_URL
+    app.conf.broker_transport_options = {"socket_connect_timeout": 2}
+else:
+    from kombu.transport.sqlalchemy import Transport
+
+    Transport.polling_interval = 0.1  # as a transport option it would be handed to SQLAlchemy
+    app.conf.broker_url = f"sqla+sqlite:///{settings.PDEP_HOME / 'queue.sqlite3'}"
+    app.conf.broker_transport_options = {"connect_args": {"timeout": 30}}

@@ -1,0 +1,57 @@
+"""The `pdep` command. It answers --help and --version itself, and gives the rest to Django."""
+
+import os
+import sys
+from difflib import get_close_matches
+
+from pdep import __version__
+
+COMMANDS = {
+    "serve": "Start the site and its workers.",
+    "worker": "Start workers alone.",
+    "fetch": "Download and import a published inventory with its corpora.",
+    "import": "Import PDEP dumps, Senseval XML and key files.",
+    "parse": "Parse sentences and make their features.",
+    "train": "Train a model on tagged instances.",
+    "predict": "Store a model's predictions for a corpus.",
+    "evaluate": "Score a model against a corpus's tags.",
+    "export": "Write a dump.",
+    "user": "Add a person, or make a sign-in link.",
+    "token": "Make a token for the REST API.",
+}
+
+
+def usage() -> str:
+    commands = "\n".join(f"  {name:<10}{summary}" for name, summary in COMMANDS.items())
+    return (
+        "usage: pdep COMMAND [OPTIONS]\n\nA workbench for the lexicography of English prepositions.\n\n"
+        f"{commands}\n\n`pdep COMMAND --help` gives a command's options. Data lives under PDEP_HOME."
+    )
+
+
+def main() -> None:
+    command = sys.argv[1] if len(sys.argv) > 1 else "--help"
+    if command == "--version":
+        print(f"pdep {__version__}")
+        return
+    if command in ("-h", "--help") or sys.argv[1:] == ["help"]:
+        print(usage())
+        return
+
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "pdep.settings")
+    # There is a process for each core, so more threads in each would only fight.
+    for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
+        os.environ.setdefault(name, "1")
+
+    import django
+    from django.core.exceptions import ImproperlyConfigured
+    from django.core.management import execute_from_command_line, get_commands
+
+    try:
+        django.setup()
+    except ImproperlyConfigured as error:
+        sys.exit(f"pdep: {error}")
+    if command != "help" and command not in get_commands():
+        guess = "".join(f" Did you mean {name}?" for name in get_close_matches(command, COMMANDS, n=1))
+        sys.exit(f'pdep: there is no command "{command}".{guess} `pdep --help` lists them.')
+    execute_from_command_line(["pdep", *sys.argv[1:]])

@@ -1,0 +1,1 @@
+"""Running jobs: Celery tasks and workers, and the process pool that commands use instead."""

@@ -1,0 +1,52 @@
+"""What a child process runs. Django is not set up in it until `set_up` has run."""
+
+import multiprocessing
+import os
+import signal
+import threading
+
+import django
+
+MAX_PROCESSES = 8  # each holds a parser and WordNet
+
+
+def default_processes() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(cores or 1, MAX_PROCESSES)
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def set_up() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group; the parent decides
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    if hasattr(os, "nice"):
+        os.nice(5)  # pages come first
+    django.setup()
+
+
+def run_step(step_id: int) -> None:
+    from annotations.services import steps
+
+    steps.run(step_id)
+
+
+def celery_worker(queue: str) -> None:
+    set_up()
+    from pdep.celery import app
+
+    # The solo pool, because a prefork child cannot start processes, and each of these is one core's work.
+    worker = app.WorkController(
+        pool_cls="solo",
+        hostname=f"{queue}-{os.getpid()}@pdep",
+        queues=[queue],
+        concurrency=1,
+        without_gossip=True,
+        without_mingle=True,
+        without_heartbeat=True,
+    )
+    worker.start()

@@ -1,0 +1,24 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from annotations.models import Instance
+from annotations.permissions import OPERATOR
+from annotations.queries import catalogue
+from annotations.services.parsing import plan_parse
+from annotations.wording import count
+from pdep.jobs import foreground
+from pdep.management.base import Outcome, PdepCommand, add_corpus
+
+
+class Command(PdepCommand):
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        add_corpus(parser, "default: all")
+
+    def run(self, **options: Any) -> Outcome:
+        instances = Instance.objects.all()
+        if names := options["corpus"]:
+            instances = instances.filter(corpus__in=catalogue.named_corpora(OPERATOR, names))
+        plan = plan_parse(OPERATOR, instances, ", ".join(names) or "every corpus")
+        result = {"parsed": 0, "described": 0} | foreground.run(plan)
+        parsed, described = count(result["parsed"], "sentence"), count(result["described"], "instance")
+        return Outcome(result, f"Parsed {parsed}, and made the features of {described}.")

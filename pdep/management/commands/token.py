@@ -1,0 +1,15 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from annotations.permissions import OPERATOR
+from annotations.services import people
+from pdep.management.base import Outcome, PdepCommand
+
+
+class Command(PdepCommand):
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("name", metavar="NAME", help="the person whose role the token has")
+
+    def run(self, **options: Any) -> Outcome:
+        token = people.new_token(OPERATOR, people.person(options["name"]))
+        return Outcome({"token": token}, token)

@@ -1,0 +1,35 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from annotations.permissions import OPERATOR
+from annotations.queries import catalogue
+from annotations.services.training import plan_training
+from annotations.wording import count
+from classifiers.recipes import DEFAULT_RECIPE, RECIPES
+from pdep.jobs import foreground
+from pdep.management.base import Outcome, PdepCommand, add_corpus, add_inventory
+from pdep.management.reports import untrained
+
+
+class Command(PdepCommand):
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("model", metavar="MODEL", help="a new name, or a model to train again")
+        add_corpus(parser, "to learn from", required=True)
+        add_inventory(parser)
+        parser.add_argument(
+            "--recipe", default=DEFAULT_RECIPE, help=f"{', '.join(RECIPES)}; default: %(default)s"
+        )
+
+    def run(self, **options: Any) -> Outcome:
+        inventory = catalogue.inventory(OPERATOR, options["inventory"])
+        corpora = catalogue.named_corpora(OPERATOR, options["corpus"])
+        plan = plan_training(
+            OPERATOR, inventory, options["model"], corpora, recipe=options["recipe"], suggest=False
+        )
+        done = {"trained": 0, "instances": 0, "untrained": []} | foreground.run(plan)
+        result = {"model": plan.subject["model"], "recipe": options["recipe"]}
+        result |= {name: done[name] for name in ("trained", "instances", "untrained")}
+        figures = f"{count(result['trained'], 'preposition')}, on {count(result['instances'], 'instance')}"
+        return Outcome(
+            result, f"Trained {result['model']} for {figures}.{untrained(result, 'No tags to learn from')}"
+        )

@@ -1,0 +1,24 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from pdep.jobs import broker
+from pdep.jobs.processes import default_processes
+from pdep.jobs.supervisor import supervise
+from pdep.management.base import Outcome, PdepCommand, stop_signal, whole_number
+
+
+class Command(PdepCommand):
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument(
+            "--processes",
+            type=whole_number(1, 256),
+            default=default_processes(),
+            help="for long jobs; one more does quick ones (default: %(default)s)",
+        )
+
+    def run(self, **options: Any) -> Outcome:
+        stop = stop_signal()
+        broker.prepare()
+        self.stderr.write("Waiting for jobs. Ctrl-C stops.", style_func=str)
+        supervise(options["processes"], stop)
+        return Outcome({}, "")

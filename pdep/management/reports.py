@@ -1,0 +1,17 @@
+"""Results, as text for a terminal."""
+
+from typing import Any
+
+from annotations.services.importing import Report
+from annotations.wording import count
+from pdep.management.base import Outcome
+
+
+def imported(report: Report) -> Outcome:
+    lines = [f"{place}: {message}" for place, message in sorted(report.problems)]
+    problems = f" {count(len(lines), 'problem')} listed above." if lines else ""
+    return Outcome(report.as_json(), "\n".join([*lines, f"Added {report} to {report.inventory}.{problems}"]))
+
+
+def untrained(result: dict[str, Any], lead: str) -> str:
+    return f" {lead}: {', '.join(sorted(result['untrained']))}." if result["untrained"] else ""

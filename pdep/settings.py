@@ -1,0 +1,140 @@
+"""One set of settings for one person and for a team. docs/running.md lists the environment variables."""
+
+import os
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import dj_database_url
+from django.core.exceptions import ImproperlyConfigured
+
+from pdep import __version__
+from pdep.home import make_home, secret_key
+
+_package = Path(__file__).parent
+# A wheel holds the templates, static files and fixtures; in a checkout they are beside the package.
+BUNDLED = _package / "bundled" if (_package / "bundled").is_dir() else _package.parent
+
+PDEP_HOME = make_home()
+PDEP_URL = os.environ.get("PDEP_URL", "").rstrip("/")
+PDEP_MIRROR = os.environ.get("PDEP_MIRROR", "")
+REDIS_URL = os.environ.get("REDIS_URL", "")
+
+SECRET_KEY = os.environ.get("PDEP_SECRET_KEY") or secret_key(PDEP_HOME)
+DEBUG = False
+
+ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
+if PDEP_URL:
+    _url = urlsplit(PDEP_URL)
+    if _url.scheme not in ("http", "https") or not _url.hostname or _url.path:
+        raise ImproperlyConfigured("PDEP_URL must be the site's address, such as https://pdep.example.org.")
+    ALLOWED_HOSTS.append(_url.hostname)
+    CSRF_TRUSTED_ORIGINS = [PDEP_URL]
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PDEP_URL.startswith("https:")
+# Cookies ignore the port, so the usual names would clash with other Django sites on this computer.
+SESSION_COOKIE_NAME, CSRF_COOKIE_NAME = "pdep_session", "pdep_csrf"
+CSRF_FAILURE_VIEW = "pdep.web.errors.csrf_failure"
+
+try:
+    _database: dict[str, Any] = dict(
+        dj_database_url.parse(os.environ["DATABASE_URL"])
+        if os.environ.get("DATABASE_URL")
+        else {"ENGINE": "django.db.backends.sqlite3", "NAME": PDEP_HOME / "pdep.sqlite3"}
+    )
+except ValueError:
+    raise ImproperlyConfigured("DATABASE_URL must look like postgres://USER:PASSWORD@HOST/NAME.") from None
+if _database["ENGINE"].endswith("sqlite3"):
+    _database["OPTIONS"] = {
+        "transaction_mode": "IMMEDIATE",  # or a transaction that reads and then writes fails at once
+        "timeout": 60,
+        "init_command": "PRAGMA synchronous=FULL; PRAGMA cache_size=-16000; PRAGMA mmap_size=2000000000",
+    }
+DATABASES = {"default": _database | {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}}
+STORAGES = {
+    "default": {"BACKEND": "annotations.storage.DatabaseStorage"},
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
+
+INSTALLED_APPS = [
+    "pdep",
+    "annotations",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "django_htmx",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "pdep.web.errors.RefusalMiddleware",
+]
+ROOT_URLCONF = "pdep.urls"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [BUNDLED / "templates"],
+        "OPTIONS": {
+            "builtins": ["pdep.web.filters", "django.templatetags.static"],
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.messages.context_processors.messages",
+                "pdep.web.navigation.navigation",
+            ],
+        },
+    }
+]
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [BUNDLED / "static"]
+WHITENOISE_USE_FINDERS = True  # so there is no collectstatic to run
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {name: ["'self'"] for name in ("default-src", "base-uri", "form-action", "frame-ancestors")}
+}
+DATA_UPLOAD_MAX_NUMBER_FILES = 1000
+DATA_UPLOAD_MAX_MEMORY_SIZE = 8 << 20  # a bulk tag of the most instances allowed, with their versions
+
+AUTH_USER_MODEL = "annotations.User"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword")
+]
+LOGIN_URL = "sign-in"
+LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "home"
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": [
+        "pdep.api.authentication.TokenAuthentication",
+        "rest_framework.authentication.SessionAuthentication",
+    ],
+    "DEFAULT_PERMISSION_CLASSES": [],  # the services and queries check roles, for every way in
+    "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
+    "DEFAULT_RENDERER_CLASSES": ["pdep.api.rendering.JSONRenderer"],
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "EXCEPTION_HANDLER": "pdep.api.errors.error_response",
+    "URL_FORMAT_OVERRIDE": None,
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "PDEP Workbench",
+    "VERSION": __version__,
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "COMPONENT_SPLIT_REQUEST": True,
+}
+
+USE_I18N = False
+TIME_ZONE = "UTC"
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {"django.request": {"level": "ERROR"}, "waitress.queue": {"level": "ERROR"}},
+}

@@ -1,0 +1,44 @@
+"""Making the database ready, so that no command needs a set-up step."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.conf import settings
+from django.core.management import call_command
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+from filelock import FileLock
+
+MIGRATION_LOCK = 0x70646570  # "pdep"
+
+
+def _up_to_date() -> bool:
+    executor = MigrationExecutor(connection)
+    return not executor.migration_plan(executor.loader.graph.leaf_nodes())
+
+
+@contextmanager
+def _alone() -> Iterator[None]:
+    """The web process and the workers of a team start together, and share only the database."""
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])
+        try:
+            yield
+        finally:
+            cursor.execute("SELECT pg_advisory_unlock(%s)", [MIGRATION_LOCK])
+
+
+def prepare_database() -> None:
+    if connection.vendor == "sqlite":
+        with FileLock(settings.PDEP_HOME / "migration.lock"):
+            with connection.cursor() as cursor:
+                cursor.execute("PRAGMA journal_mode=WAL")
+            _migrate()
+    else:
+        with _alone():
+            _migrate()
+
+
+def _migrate() -> None:
+    if not _up_to_date():
+        call_command("migrate", interactive=False, verbosity=0, skip_checks=True)

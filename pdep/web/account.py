@@ -1,0 +1,66 @@
+"""Signing in by link, and one's own password and tokens."""
+
+from django.contrib import messages
+from django.contrib.auth import login, update_session_auth_hash
+from django.contrib.auth.forms import PasswordChangeForm, SetPasswordForm
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_GET, require_http_methods, require_POST
+
+from annotations.errors import ForbiddenError
+from annotations.models import Token, User
+from annotations.permissions import Actor
+from annotations.services import people
+
+BY_LINK = "signed_in_by_link"
+
+
+@require_GET
+@never_cache
+def follow_link(request: HttpRequest, secret: str) -> HttpResponse:
+    if user := people.redeem_sign_in_link(secret):
+        login(request, user)
+        request.session[BY_LINK] = True
+    elif not request.user.is_authenticated:
+        messages.error(request, "That link has been used, or has expired. An admin can make you another.")
+        return redirect("sign-in")
+    return redirect("home")
+
+
+def _me(request: HttpRequest) -> User:
+    if not isinstance(request.user, User):
+        raise ForbiddenError("Sign in to do this.")
+    return request.user
+
+
+def _page(request: HttpRequest, *, submitted: bool = False, token: str = "") -> HttpResponse:
+    user = _me(request)
+    # A link is how someone who has forgotten their password gets back in.
+    knows_password = user.has_usable_password() and not request.session.get(BY_LINK)
+    form = (PasswordChangeForm if knows_password else SetPasswordForm)(
+        user, request.POST if submitted else None
+    )
+    if form.is_valid():
+        update_session_auth_hash(request, form.save())
+        request.session.pop(BY_LINK, None)
+        messages.success(request, "Your password is set.")
+        return redirect("account")
+    context = {"form": form, "tokens": Token.objects.filter(user=user).order_by("id"), "new_token": token}
+    return render(request, "account/account.html", context)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def account(request: HttpRequest) -> HttpResponse:
+    return _page(request, submitted=request.method == "POST")
+
+
+@require_POST
+@never_cache
+def tokens(request: HttpRequest) -> HttpResponse:
+    user = _me(request)
+    if (revoked := request.POST.get("revoke", "")).isdecimal():
+        people.revoke_token(Actor.of(user), int(revoked))
+        messages.success(request, "The token no longer works.")
+        return redirect("account")
+    return _page(request, token=people.new_token(Actor.of(user), user))

@@ -1,0 +1,89 @@
+"""Bringing data in, and saying who may read it."""
+
+from django.contrib import messages
+from django.db.models import Count, Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST, require_safe
+
+from annotations.formats.limits import MAX_FILE_BYTES
+from annotations.formats.readers import READERS
+from annotations.models import Corpus, Instance, Role
+from annotations.permissions import Actor
+from annotations.queries import catalogue
+from annotations.queries.features import unparsed
+from annotations.services import jobs, publishing, starter
+from annotations.services.fetching import PDEP, plan_fetch
+from annotations.services.parsing import plan_parse
+from annotations.services.uploads import plan_import
+
+
+def _editor(request: HttpRequest) -> Actor:
+    actor = Actor.of(request.user)
+    actor.require(Role.EDITOR)
+    return actor
+
+
+def _corpus(request: HttpRequest, actor: Actor) -> Corpus:
+    return catalogue.named_corpora(actor, [request.POST.get("corpus", "")])[0]
+
+
+@require_safe
+def data(request: HttpRequest) -> HttpResponse:
+    actor = _editor(request)
+    sizes = dict(Instance.objects.values_list("corpus").annotate(count=Count("*")))
+    waiting = dict(unparsed(Instance.objects.all()).values_list("corpus").annotate(count=Count("*")))
+    corpora = catalogue.all_corpora(actor).prefetch_related("inventories")
+    context = {
+        "sized": catalogue.inventories(actor).annotate(size=Count("senses", Q(senses__status="active"))),
+        "corpora": [(corpus, sizes.get(corpus.id, 0), waiting.get(corpus.id, 0)) for corpus in corpora],
+        "suffixes": ",".join(READERS),
+        "max_bytes": MAX_FILE_BYTES,
+        "pdep": PDEP,
+    }
+    return render(request, "data.html", context)
+
+
+@require_POST
+def upload(request: HttpRequest) -> HttpResponse:
+    inventory = request.POST.get("inventory", "").strip() or catalogue.DEFAULT_INVENTORY
+    plan = plan_import(
+        _editor(request), request.FILES.getlist("files"), inventory, request.POST.get("corpus", "")
+    )
+    return redirect("job", jobs.start(plan).id)
+
+
+@require_POST
+def fetch(request: HttpRequest) -> HttpResponse:
+    return redirect("job", jobs.start(plan_fetch(_editor(request))).id)
+
+
+@require_POST
+def parse(request: HttpRequest) -> HttpResponse:
+    corpus = _corpus(request, actor := _editor(request))
+    return redirect("job", jobs.start(plan_parse(actor, corpus.instances.all(), corpus.name)).id)
+
+
+@require_POST
+def publish(request: HttpRequest) -> HttpResponse:
+    actor, name = _editor(request), request.POST.get("inventory")
+    thing = catalogue.inventory(actor, name) if name else _corpus(request, actor)
+    publishing.set_published(actor, thing, published := bool(request.POST.get("published")))
+    messages.success(request, f"Anyone may now read {thing}." if published else f"{thing} is private again.")
+    return redirect("data")
+
+
+@require_POST
+def open_corpus(request: HttpRequest) -> HttpResponse:
+    corpus = _corpus(request, actor := _editor(request))
+    inventory = catalogue.inventory(actor, request.POST.get("inventory", ""))
+    publishing.open_corpus(actor, inventory, corpus)
+    messages.success(request, f"{corpus} can now be tagged with the senses of {inventory}.")
+    return redirect("data")
+
+
+@require_POST
+def remove_starter(request: HttpRequest) -> HttpResponse:
+    starter.remove(_editor(request))
+    messages.success(request, "The starter data is gone.")
+    return redirect("home")

@@ -1,0 +1,62 @@
+"""The panel that shows a feature's distribution beside the concordance."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from django.utils.html import escape
+from django.utils.safestring import SafeString, mark_safe
+
+from annotations.models.dictionary import natural_order
+from annotations.queries.answers import Spelt
+from annotations.queries.features import feature_counts
+from annotations.queries.scope import Scope
+from pdep.web.legend import Legend
+
+SHOWN = 50
+
+
+def _bar(parts: Sequence[tuple[str, str, int]], longest: int) -> SafeString:
+    """A stacked bar from each part's name, hue and count."""
+    rectangles, left = [], 0
+    for name, hue, count in parts:
+        rectangles.append(
+            f'<rect class="{hue}" x="{left}" width="{count}" height="1"><title>{name}: {count}</title></rect>'
+        )
+        left += count
+    frame = f'class="bar" viewBox="0 0 {longest} 1" preserveAspectRatio="none" aria-hidden="true"'
+    return mark_safe(f"<svg {frame}>{''.join(rectangles)}</svg>")
+
+
+def distribution_panel(
+    scope: Scope, legend: Legend, feature: str, chosen: Collection[str], containing: str
+) -> dict[str, Any]:
+    found = feature_counts(scope, feature)
+    ranked = found.values()
+    matching = [pair for pair in ranked if containing.lower().replace(" ", "_") in pair[0]]
+    # A chosen value stays in the list however rare it is, or it could not be unticked.
+    shown = dict(matching[:SHOWN]) | {value: found.counts.totals[value] for value in chosen}
+
+    def order(tag: Spelt) -> tuple[bool, bool, list[str | int]]:
+        return not tag.choice, bool(tag.mark), natural_order(str(tag))
+
+    styles = {
+        answer: (escape(str(tag) or "untagged"), legend.hue(tag))
+        for answer, tag in sorted(found.answers.items(), key=lambda item: order(item[1]))
+    }
+    rows = []
+    for value, total in shown.items():
+        split = Counter(found.counts.split(value))
+        parts = [(*style, split[answer]) for answer, style in styles.items() if answer in split]
+        rows.append(
+            {
+                "value": value,
+                "count": f"{total:,}",
+                "chosen": value in chosen,
+                "bar": _bar(parts, max(*shown.values(), 1)),
+                "split": mark_safe(
+                    ", ".join(f"{styles[key][0]} <b>{n:,}</b>" for key, n in split.most_common(4))
+                ),
+            }
+        )
+    return {"rows": rows, "matching": len(matching), "total": len(ranked), "found": found}

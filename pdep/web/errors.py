@@ -1,0 +1,81 @@
+"""Refusals and faults, as pages that say what happened."""
+
+from collections.abc import Callable
+
+from django.contrib import messages
+from django.contrib.auth.views import redirect_to_login
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.template.loader import render_to_string
+from django.utils.http import url_has_allowed_host_and_scheme
+
+from annotations.errors import ConflictError, ForbiddenError, NotFoundError, RefusedError
+
+STATUSES = {NotFoundError: 404, ForbiddenError: 403, ConflictError: 409}
+TITLES = {404: "Not found", 403: "Not allowed", 500: "Something went wrong"}
+
+
+def status_of(error: RefusedError) -> int:
+    return STATUSES.get(type(error), 400)
+
+
+def back(request: HttpRequest) -> HttpResponse:
+    """To the page that the form was on."""
+    referrer = request.headers.get("Referer", "")
+    return redirect(referrer if url_has_allowed_host_and_scheme(referrer, request.get_host()) else "home")
+
+
+def error_page(request: HttpRequest, message: str, status: int, *, plain: bool = False) -> HttpResponse:
+    """A `plain` page has no navigation, which needs the database and the session."""
+    if request.path.startswith("/api/"):
+        return JsonResponse({"detail": message}, status=status)
+    context = {"title": TITLES.get(status, "That did not work"), "message": message}
+    if plain:
+        return HttpResponse(render_to_string("error.html", context), status=status)
+    return render(request, "error.html", context, status=status)
+
+
+class RefusalMiddleware:
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        typed = [
+            value
+            for source in (request.GET, request.POST)
+            for _, values in source.lists()
+            for value in values
+        ]
+        if any("\0" in text for text in [request.path, *typed]):  # PostgreSQL cannot even compare with it
+            return error_page(
+                request, "The request holds a NUL character, which no name or text can have.", 400
+            )
+        return self.get_response(request)
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if not isinstance(error, RefusedError):
+            return None
+        status = status_of(error)
+        if status == 403 and not request.user.is_authenticated:
+            return redirect_to_login(request.get_full_path() if request.method == "GET" else "/")
+        if request.method == "POST" and status in (400, 409):
+            messages.error(request, str(error))
+            return back(request)
+        return error_page(request, str(error), status)
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    message = "The request is malformed or too large, or it names a host other than the one in PDEP_URL."
+    return error_page(request, message, 400, plain=True)
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return error_page(request, "There is nothing at this address.", 404)
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    return error_page(request, "The server failed. Its log says why. Try again in a moment.", 500, plain=True)
+
+
+def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
+    return error_page(request, "The form has expired. Go back, reload the page and send it again.", 403)

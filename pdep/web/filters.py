@@ -1,0 +1,83 @@
+"""Template filters, available in every template."""
+
+from django import template
+from django.utils import timezone
+from django.utils.html import escape
+from django.utils.safestring import SafeString, mark_safe
+
+from annotations import wording
+from annotations.models import Job
+from annotations.queries.concordance import Line
+from annotations.queries.selectors import term
+
+register = template.Library()
+
+
+@register.filter
+def number(value: int | None) -> str:
+    return f"{value or 0:,}"
+
+
+@register.filter
+def count(value: int | None, nouns: str) -> str:
+    """`3|count:"sense"`, or `3|count:"corpus,corpora"`."""
+    return wording.count(value or 0, *nouns.split(","))
+
+
+@register.filter
+def percent(share: float) -> str:
+    return f"{share:.1%}"
+
+
+def _marked(line: Line, start: int, end: int) -> SafeString:
+    """A stretch of the sentence, with the governor and the complement marked if they are in it."""
+    parts = []
+    spans = [(span, role) for role in ("governor", "complement") if (span := getattr(line, role))]
+    for (first, last), role in sorted(spans):
+        if start <= first < last <= end:
+            word = escape(line.sentence[first:last])
+            parts += [escape(line.sentence[start:first]), f'<span class="{role}">{word}</span>']
+            start = last
+    return mark_safe("".join([*parts, escape(line.sentence[start:end])]))
+
+
+@register.filter
+def left_context(line: Line) -> str:
+    return _marked(line, 0, line.start or 0)
+
+
+@register.filter
+def target(line: Line) -> str:
+    return line.sentence[line.start : line.end] if line.end else ""
+
+
+@register.filter
+def right_context(line: Line) -> str:
+    return _marked(line, line.end or 0, len(line.sentence))
+
+
+@register.filter
+def one_of(word: str, words: str) -> bool:
+    return word in words.split()
+
+
+@register.filter
+def field_value(value: str | bool) -> str:
+    return ("ticked" if value else "not ticked") if isinstance(value, bool) else value or "(empty)"
+
+
+@register.filter
+def sense_selector(label: str) -> str:
+    return term("sense", label)
+
+
+@register.filter
+def duration(job: Job) -> str:
+    seconds = ((job.ended_at or timezone.now()) - job.started_at).total_seconds()
+    return f"{seconds:.1f} s" if seconds < 100 else f"{seconds / 60:.0f} min"
+
+
+@register.filter
+def sorted_items(mapping: dict[str, object]) -> list[tuple[str, object]]:
+    """PostgreSQL does not keep the order of a JSON object's keys."""
+    return sorted(mapping.items())

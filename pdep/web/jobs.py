@@ -1,0 +1,50 @@
+"""Jobs and their progress."""
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST, require_safe
+from django_htmx.http import HttpResponseClientRefresh
+
+from annotations.models import Job
+from annotations.permissions import Actor
+from annotations.queries import jobs as queries
+from annotations.services import jobs as services
+
+
+@require_safe
+def jobs(request: HttpRequest) -> HttpResponse:
+    listed = queries.jobs(Actor.of(request.user)).defer("result")
+    page = Paginator(listed, 30).get_page(request.GET.get("page"))
+    context = {"page": page, "jobs": queries.progress(page), "processes": queries.worker_processes()}
+    return render(request, "jobs/jobs.html", context)
+
+
+@require_safe
+def job(request: HttpRequest, job_id: int) -> HttpResponse:
+    found = queries.job(Actor.of(request.user), job_id)
+    context = {
+        "job": found,
+        "progress": queries.progress([found])[0],
+        "problems": Paginator(found.result.get("problems", []), 200).get_page(request.GET.get("page")),
+    }
+    return render(request, "jobs/job.html", context)
+
+
+@require_safe
+def progress(request: HttpRequest, job_id: int) -> HttpResponse:
+    """Polled by a page that waits for the job, and reloads that page when the job is done.
+
+    A job that has failed is shown in place: loading the page again might start it again.
+    """
+    found = queries.job(Actor.of(request.user), job_id)
+    if found.state == Job.State.DONE:
+        return HttpResponseClientRefresh()
+    return render(request, "jobs/progress.html", {"progress": queries.progress([found])[0]})
+
+
+@require_POST
+def cancel(request: HttpRequest, job_id: int) -> HttpResponse:
+    actor = Actor.of(request.user)
+    services.cancel(actor, queries.job(actor, job_id))
+    return redirect("job", job_id)

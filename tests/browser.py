@@ -1,0 +1,45 @@
+"""Chromium, driven by Playwright."""
+
+import os
+import shutil
+
+import pytest
+
+
+@pytest.fixture
+def browser():
+    from playwright.sync_api import expect, sync_playwright
+
+    from tests.conftest import leave_out
+
+    names = (os.environ.get("PDEP_CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
+    program = next(filter(None, map(shutil.which, names)), None)
+    if not program:
+        leave_out("needs Chromium: install it, or name it in PDEP_CHROMIUM")
+    expect.set_options(timeout=30_000)
+    # For each test, because Django will not touch the database while Playwright's event loop runs.
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program)
+
+
+@pytest.fixture
+def sign_in(browser, site):
+    """Opens a window for a new person with the role. A script error in any window fails the test."""
+    faults = []
+
+    def note(message):
+        if message.type == "error" and "Failed to load resource" not in message.text:
+            faults.append(message.text)
+
+    def window(role, name=None, **options):
+        link = site.run("user", "add", name or role, "--role", role)["link"]
+        page = browser.new_context(
+            base_url=site.url, viewport={"width": 1366, "height": 768}, **options
+        ).new_page()
+        page.on("pageerror", lambda error: faults.append(str(error)))
+        page.on("console", note)
+        page.goto(link)
+        return page
+
+    yield window
+    assert faults == []

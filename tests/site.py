@@ -1,0 +1,121 @@
+"""A real site in processes of its own, driven as a user would: by command and over HTTP."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+
+import requests
+
+T = TypeVar("T")
+
+
+def wait_until(check: Callable[[], T | None], what: str, seconds: float = 120) -> T:
+    deadline = time.monotonic() + seconds
+    while not (found := check()):
+        if time.monotonic() > deadline:
+            raise TimeoutError(f"Gave up waiting for {what}")
+        time.sleep(0.05)
+    return found
+
+
+class Site:
+    def __init__(self, home: Path, environment: Mapping[str, str] | None = None) -> None:
+        self.home = home
+        self.url = ""
+        self.environment = {
+            **os.environ,
+            "DJANGO_SETTINGS_MODULE": "pdep.settings",
+            "PDEP_HOME": str(home),
+            "DATABASE_URL": "",
+            "REDIS_URL": "",
+            **(environment or {}),
+        }
+
+    def _argv(self, arguments: tuple[object, ...]) -> list[str]:
+        return [sys.executable, "-m", "pdep", *map(str, arguments)]
+
+    def attempt(self, *arguments: object) -> subprocess.CompletedProcess[str]:
+        return subprocess.run(self._argv(arguments), env=self.environment, capture_output=True, text=True)
+
+    def run(self, *arguments: object) -> dict[str, Any]:
+        """A command that must succeed, and its JSON."""
+        done = self.attempt(*arguments, "--json")
+        if done.returncode:
+            raise RuntimeError(f"pdep {arguments[0]} failed:\n{done.stderr[-3000:]}")
+        return dict(json.loads(done.stdout))
+
+    @contextmanager
+    def start(self, *arguments: object) -> Iterator["Process"]:
+        """A command that runs until the block ends."""
+        log = self.home.with_name(f"{self.home.name}-{arguments[0]}-{time.monotonic_ns()}.log")
+        log.parent.mkdir(parents=True, exist_ok=True)
+        with log.open("w") as output:
+            process = Process(self._argv(arguments), env=self.environment, stdout=output, stderr=output)
+        process.log = log
+        try:
+            yield process
+        finally:
+            process.terminate()
+            try:
+                process.wait(30)
+            finally:
+                process.kill()
+
+    @contextmanager
+    def serve(self, *options: object, port: int = 0) -> Iterator["Process"]:
+        with self.start("serve", "--no-browser", "--port", port, *options) as server:
+            self.url = server.wait_for(r"is at (http://\S+),")
+            yield server
+
+    def client(self, name: str) -> "Client":
+        return Client(self, self.run("token", name)["token"])
+
+
+class Process(subprocess.Popen[bytes]):
+    log: Path
+
+    def wait_for(self, pattern: str) -> str:
+        """The pattern's group, once the process has printed it."""
+
+        def printed() -> re.Match[str] | None:
+            if self.poll() is not None:
+                raise RuntimeError(f"It has ended:\n{self.log.read_text()}")
+            return re.search(pattern, self.log.read_text())
+
+        return wait_until(printed, pattern)[1]
+
+
+class Client:
+    """Of the REST API."""
+
+    def __init__(self, site: Site, token: str) -> None:
+        self.site = site
+        self.session = requests.Session()
+        self.session.trust_env = False
+        self.session.headers["Authorization"] = f"Token {token}"
+
+    def _call(self, method: str, path: str, **options: Any) -> Any:
+        response = self.session.request(method, f"{self.site.url}/api/v1/{path}", timeout=120, **options)
+        if not response.ok:
+            raise RuntimeError(f"{method} {path}: {response.status_code} {response.text[:500]}")
+        return response.json() if response.content else None
+
+    def get(self, path: str, **query: Any) -> Any:
+        return self._call("GET", path, params=query)
+
+    def post(self, path: str, **body: Any) -> Any:
+        return self._call("POST", path, json=body)
+
+    def finished(self, job_id: int, seconds: float = 300) -> Any:
+        def ended() -> Any:
+            job = self.get(f"jobs/{job_id}/")
+            return job if job["state"] != "running" else None
+
+        return wait_until(ended, f"job {job_id}", seconds)
