@@ -43,12 +43,12 @@ class SpacyParser:
         """The text's tokens, marked as one sentence so that they get one tree."""
         # spaCy makes tokens of line breaks and extra spaces, and they mislead its parser.
         doc = self._nlp.make_doc(" ".join(text.split()))
-        starts = np.full(len(doc), -1)
+        starts: Any = np.full(len(doc), -1)
         starts[:1] = 1
         return doc.from_array(["SENT_START"], starts.astype(np.uint64))
 
     def _lemmatise(self, tagged_words: set[tuple[str, str]]) -> None:
-        """Run spaCy's lemma rules once for each word and tag. On every token they take a third of the time."""
+        """Run spaCy's lemma rules once for each word and tag, since they are slow to run on every token."""
         new = [pair for pair in tagged_words if pair not in self._lemmas]
         # A few rules read a neighbour, so full stops keep these unrelated words apart.
         spaced = [item for pair in new for item in (pair, (".", "."))]

@@ -9,7 +9,7 @@ from classifiers.features.finding import find_words
 from classifiers.features.rules import EXTRACTION_RULES, FINDING_RULES, ExtractionRule, FindingRule, Rule
 from classifiers.features.words import Found, Word
 
-VERSION = 1
+VERSION = 2
 """Raise this whenever a rule's results change, so that stored features are made again."""
 
 __all__ = [

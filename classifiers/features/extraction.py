@@ -6,22 +6,12 @@ from classifiers.features import wordnet
 from classifiers.features.rules import EXTRACTION_RULES, extraction_rule
 from classifiers.features.words import CLASS_OF_TAG, WORD_CLASSES, Word
 
-PREFIXES = (
-    "anti", "co", "counter", "de", "dis", "en", "ex", "fore", "im", "in", "inter", "mid", "mis", "non", "out",
-    "over", "post", "pre", "re", "semi", "sub", "super", "trans", "un", "under", "up",
-)  # fmt: skip
-SUFFIXES = (
-    "able", "age", "al", "an", "ance", "ant", "ary", "ate", "cy", "dom", "ed", "ee", "en", "ence", "ent",
-    "er", "ery", "ese", "ess", "ful", "hood", "ible", "ic", "ify", "ing", "ion", "ise", "ish", "ism", "ist",
-    "ity", "ive", "ize", "less", "let", "logy", "ly", "ment", "ness", "or", "ous", "self", "ship", "th",
-    "ure", "ward", "y",
-)  # fmt: skip
-SHORTEST_STEM = 3
+AFFIX_LENGTHS = (2, 3, 4)
 
 
 def describe(word: Word) -> dict[str, list[str]]:
     """Each rule's values for a word, sorted and in lower case. A rule that has none is left out."""
-    described = ((code, sorted(rule.extract(word))) for code, rule in EXTRACTION_RULES.items())
+    described = ((code, sorted(filter(None, rule.extract(word)))) for code, rule in EXTRACTION_RULES.items())
     return {code: values for code, values in described if values}
 
 
@@ -43,19 +33,19 @@ def word_class(word: Word) -> set[str]:
 @extraction_rule("pos", "Part of speech", values=CLASS_OF_TAG)
 def part_of_speech(word: Word) -> set[str]:
     """The Penn Treebank tag."""
-    return _as_value(word.tag)
+    return {_spelling(word.tag)}
 
 
 @extraction_rule("l", "Lemma")
 def lemma(word: Word) -> set[str]:
     """The dictionary form."""
-    return _as_value(word.lemma)
+    return {_spelling(word.lemma)}
 
 
 @extraction_rule("w", "Word")
 def form(word: Word) -> set[str]:
     """The word as it is written."""
-    return _as_value(word.text)
+    return {_spelling(word.text)}
 
 
 @extraction_rule("ln", "WordNet lexicographer file", values=wordnet.LEXICOGRAPHER_FILES)
@@ -91,14 +81,12 @@ def capitalised(word: Word) -> set[str]:
 
 @extraction_rule("af", "Affixes")
 def affixes(word: Word) -> set[str]:
-    """The common prefixes and suffixes that the lemma appears to have, judged by its spelling."""
-    spelling = word.lemma.lower()
-    before, after = spelling[:-SHORTEST_STEM], spelling[SHORTEST_STEM:]
-    prefixes = {f"{prefix}-" for prefix in PREFIXES if before.startswith(prefix)}
-    return prefixes | {f"-{suffix}" for suffix in SUFFIXES if after.endswith(suffix)}
+    """The first and the last two, three and four letters of the lemma."""
+    spelling = _spelling(word.lemma)
+    lengths = [length for length in AFFIX_LENGTHS if length < len(spelling)]
+    return {f"{spelling[:length]}-" for length in lengths} | {f"-{spelling[-length:]}" for length in lengths}
 
 
-def _as_value(text: str) -> set[str]:
+def _spelling(text: str) -> str:
     """A word that a person has marked may hold spaces. They are written as in WordNet."""
-    value = "_".join(text.lower().split())
-    return {value} if value else set()
+    return "_".join(text.lower().split())

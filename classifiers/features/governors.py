@@ -10,7 +10,7 @@ def governor(target: Target) -> int | None:
     phrase = range(target.first, max(target.last, complement or 0) + 1)
 
     clause = complements.syntactic(target)
-    if clause is not None and clause >= phrase.stop:
+    if clause is not None and clause >= phrase.stop and target.word_class(clause) == "verb":
         # The parser took a whole clause for the complement. In "hard for you to see" the phrase belongs
         # to what comes before it, and in "the author in whose house we stayed" to the clause.
         return target.head_before() if target.tokens[phrase.stop].tag == "TO" else clause
