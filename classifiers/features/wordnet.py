@@ -46,16 +46,8 @@ def names(synset: Synset) -> frozenset[str]:
 @cache
 def inherited_names(synset: Synset) -> frozenset[str]:
     """The names of every synset above this one."""
-    found: set[str] = set()
-    seen, waiting = {synset}, [synset]
-    # Not a recursion: WordNet 3.0 makes "restrain" and "inhibit" each other's hypernym.
-    while waiting:
-        for parent in parents(waiting.pop()):
-            if parent not in seen:
-                seen.add(parent)
-                waiting.append(parent)
-                found |= names(parent)
-    return frozenset(found)
+    above = parents(synset)
+    return frozenset().union(*map(names, above), *map(inherited_names, above))
 
 
 @cache

@@ -53,8 +53,9 @@ def test_a_plural_that_the_parser_left_as_the_lemma_is_still_found():
     assert describe(Word("Fortnights", "Fortnights", "NNP"))["ln"] == ["noun.time"]
 
 
-def test_a_loop_in_wordnets_hypernyms_comes_to_an_end():
-    assert "inhibit" in describe(Word("restrain", "restrain", "VB"))["ah"]
+def test_all_hypernyms_follow_every_parent():
+    # A person is both an organism and a causal agent.
+    assert {"organism", "causal_agent"} <= set(describe(Word("teacher", "teacher", "NN"))["ah"])
 
 
 @pytest.mark.parametrize(
