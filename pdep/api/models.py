@@ -4,6 +4,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotations.formats.checks import tidy_preposition
+from annotations.models import Role
 from annotations.queries import catalogue, learning
 from annotations.services.predicting import plan_evaluation, plan_predict
 from annotations.services.training import plan_training
@@ -56,6 +57,7 @@ class Predict(Resource):
 
     @extend_schema(request=CorporaSerializer, responses={202: JobSerializer})
     def post(self, request: Request, name: str) -> Response:
+        self.actor.require(Role.EDITOR)
         corpora = catalogue.named_corpora(self.actor, self.body(CorporaSerializer)["corpora"])
         return started(self.plan(self.actor, catalogue.trained_model(self.actor, name), corpora))
 

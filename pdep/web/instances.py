@@ -115,9 +115,7 @@ def instances(request: HttpRequest, inventory: str, preposition: str) -> HttpRes
 
     parsing = ensure_parsed(actor, scope)
     context |= {
-        "corpora": [
-            c for c in everything.corpora if c.instances.filter(preposition=scope.preposition).exists()
-        ],
+        "corpora": everything.corpora,
         "finding_rules": FINDING_RULES.values(),
         "extraction_rules": EXTRACTION_RULES.values(),
         "parsing": parsing,

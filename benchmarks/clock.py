@@ -1,0 +1,21 @@
+"""Timing."""
+
+import statistics
+import time
+from collections.abc import Callable
+
+
+def seconds(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return round(time.perf_counter() - start, 2)
+
+
+def milliseconds(work: Callable[[int], object], repeats: int = 15) -> float:
+    """The median of several calls, each given its number."""
+    times = []
+    for number in range(repeats):
+        start = time.perf_counter()
+        work(number)
+        times.append(time.perf_counter() - start)
+    return round(1000 * statistics.median(times), 1)

@@ -1,0 +1,96 @@
+"""Every page and endpoint, and the commands that read or write everything, at PDEP's size."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from annotations.formats.mysql import write_instances
+from benchmarks.clock import milliseconds, seconds
+from benchmarks.corpora import pdep_sized
+from tests.site import Client, Site
+
+PAGES = {
+    "prepositions": "/",
+    "senses of *of*": "/senses/pdep/of",
+    "pattern box": "/box/{sense}/",
+    "instances of *of*": "/instances/pdep/of",
+    "with hr:ah": "/instances/pdep/of?wfr=hr&fer=ah",
+    "with l:ah": "/instances/pdep/of?wfr=l&fer=ah",
+    "highlighting a value": "/instances/pdep/of?wfr=hr&fer=ah&highlight=hr:ah:entity&parts=concordance",
+    "searching them": "/instances/pdep/of?q=hr:ln:noun.time and not year",
+    "review queues": "/review/pdep/",
+    "review queue of *of*": "/review/pdep/of",
+    "models": "/models/pdep/",
+    "downloads": "/downloads/pdep/",
+    "data": "/data/",
+    "jobs": "/jobs/",
+    "history": "/history/",
+}
+ENDPOINTS = [
+    "prepositions/",
+    "senses/?preposition=of",
+    "instances/?preposition=of",
+    "instances/?q=shoulder",
+    "distributions/?preposition=of&feature=hr:ln",
+    "distributions/?preposition=of&feature=hr:ah",
+    "predictions/?model=m&preposition=of",
+]
+
+
+def build(site: Site, data: Path) -> dict[str, float]:
+    dump = site.home.with_name("prepcorp.sql")
+    with dump.open("w", encoding="utf-8") as out:
+        write_instances(out, pdep_sized(data))
+    site.run("import", data / "pdep" / "prepdefs.sql", data / "pdep" / "prepprops.sql")
+    site.run("user", "add", "editor", "--role", "editor")
+    commands: list[tuple[object, ...]] = [
+        ("import", dump),
+        ("parse",),
+        ("train", "m", "--corpus", "FN"),
+        ("predict", "m", "--corpus", "CPA", "--corpus", "OEC"),
+    ]
+    return {str(command[0]): seconds(partial(site.run, *command)) for command in commands}
+
+
+def _getter(client: Client, path: str) -> Callable[[int], object]:
+    def get(number: int) -> None:
+        response = client.session.get(client.site.url + path, allow_redirects=False)
+        assert response.status_code == 200, f"{path}: {response.status_code}"
+
+    return get
+
+
+def time_screens(site: Site) -> dict[str, object]:
+    browser, api = site.client("editor"), site.client("editor")
+    browser.session.get(site.run("user", "link", "editor")["link"])
+    sense = api.get("senses/", preposition="of")["results"][0]["id"]
+    labels = [found["label"] for found in api.get("senses/", preposition="of")["results"]]
+    ids = [found["id"] for found in api.get("instances/", preposition="of", page_size=1000)["results"]]
+
+    def tag(size: int, number: int) -> None:
+        api.post("tags/", instances=ids[:size], senses=[labels[number % 2]])
+
+    writes = {f"POST tags/, {size}": milliseconds(partial(tag, size)) for size in (1, 500)}
+    # So that the review queue is long.
+    waiting = api.get("instances/", preposition="of", corpus="CPA", page_size=1000)["results"]
+    api.post("tags/", instances=[found["id"] for found in waiting], senses=[])
+    return {
+        "pages, ms": {
+            name: milliseconds(_getter(browser, path.format(sense=sense))) for name, path in PAGES.items()
+        },
+        "API, ms": {path: milliseconds(_getter(api, f"/api/v1/{path}")) for path in ENDPOINTS} | writes,
+        "downloads, s": {
+            name: seconds(partial(_getter(browser, f"/downloads/pdep/{name}/"), 0))
+            for name in ("mysql", "json", "key")
+        },
+    }
+
+
+def measure(data: Path, scratch: Path) -> dict[str, object]:
+    site = Site(scratch / "screens")
+    commands = build(site, data)
+    for name in ("mysql", "json", "key"):
+        commands[f"export {name}"] = seconds(partial(site.run, "export", name, scratch / f"export.{name}"))
+    commands["token"] = seconds(partial(site.run, "token", "editor"))
+    with site.serve():
+        return {"commands, s": commands} | time_screens(site)

@@ -1,0 +1,68 @@
+import pytest
+
+from annotations.errors import RefusedError
+from annotations.queries.dictionary import usage
+from annotations.queries.features import feature_counts
+from tests.sample import load, record
+
+
+@pytest.mark.parametrize(
+    ("selector", "positions"),
+    [
+        ("hr:ln:noun.time", [3, 4, 5]),
+        ("hr:l:Table; h:l:fly", [0, 2, 6]),
+        ("hr:l:tab", []),
+        ('hr:h:"time period"', [3, 5]),
+        ("TABLE", [0, 2]),
+        ('"the table" and not lamp', [2]),
+        ("100%", []),
+        ("sense:1(1),10(2)", [0, 1, 3]),
+        ("not sense:1(1)", [2, 3, 4, 5, 6]),
+        ("not (sense:1(1) or is:untagged)", [2, 3]),
+        ("is:untagged not hr:ln:noun.time", [6]),
+        ("corpus:notes hawk", [1]),
+    ],
+)
+def test_a_selector_finds_its_instances(sample, selector, positions):
+    sample.parse()
+    assert sample.matching(selector) == positions
+
+
+@pytest.mark.parametrize(
+    ("selector", "advice"),
+    [
+        ("hr:ln:noun.tome", "noun.time"),
+        ("sence:1", "Did you mean sense"),
+        ("hr:time", "three parts"),
+        ("is:new", "tagged"),
+    ],
+)
+def test_a_mistake_is_refused_with_advice(sample, selector, advice):
+    with pytest.raises(RefusedError, match=advice):
+        sample.matching(selector)
+
+
+def test_a_distribution_counts_instances_by_sense(sample):
+    sample.parse()
+    found = feature_counts(sample.scope(), "hr:l")
+    assert found.values()[:2] == [("table", 2), ("barn", 1)]
+    assert found.by_sense()["table"] == {"1(1)": 1, "2(1a)": 1}
+
+
+@pytest.mark.parametrize("feature", ["l:ln", "hr:pos", "h:af", "wl:wc"])
+def test_each_value_highlights_as_many_instances_as_its_count(sample, feature):
+    sample.parse()
+    counts = feature_counts(sample.scope(), feature).values()
+    assert counts == [(value, len(sample.matching(f'{feature}:"{value}"'))) for value, _ in counts] != []
+
+
+def test_a_target_in_two_corpora_counts_once_with_its_tag(sample):
+    load(
+        record("A flag flew [over] the castle.", "1(1)", "copy"),
+        record("A lamp hung [over] the table.", "1(1)", "copy"),
+    )
+    sample.parse()
+    found = feature_counts(sample.scope(), "hr:l")
+    assert (found.instances, found.copies, found.by_sense()["castle"]) == (7, 2, {"1(1)": 1})
+    above = usage(sample.scope())[sample.sense("1(1)").id]
+    assert (above.total, sorted(above.by_corpus.values())) == (3, [2, 2])

@@ -1,0 +1,45 @@
+import pytest
+
+from annotations.errors import RefusedError
+from annotations.models import Corpus, FileChunk, Instance, Inventory, Sentence
+from annotations.permissions import OPERATOR
+from annotations.queries.scope import Scope
+from annotations.services import starter
+from annotations.services.training import plan_working_model
+from tests.sample import load, record, run
+
+
+def test_the_starter_supports_its_tutorial_and_then_goes_without_a_trace(db):
+    starter.load_into_new_site()
+    inventory, corpus = Inventory.objects.get(), Corpus.objects.get()
+    assert (inventory.name, corpus.name, inventory.model_labelled, corpus.model_labelled) == (
+        "starter",
+        "starter",
+        True,
+        True,
+    )
+    assert all(
+        found.sentence.text[found.start : found.end].lower() == found.preposition
+        for found in Instance.objects.all()
+    )
+    assert run(plan_working_model(OPERATOR, inventory, "over"))["predicted"] == 60
+    assert Scope(inventory, [corpus], "over", ("is:untagged hr:ln:noun.time",)).instances().count() == 20
+
+    starter.remove(OPERATOR)
+    starter.load_into_new_site()
+    assert [model.objects.count() for model in (Inventory, Corpus, Sentence, FileChunk)] == [0, 0, 0, 0]
+
+
+def test_it_is_not_loaded_into_a_site_with_data(sample):
+    starter.load_into_new_site()
+    assert starter.inventory() is None
+
+
+@pytest.mark.parametrize(
+    "place", [{"inventory": "starter", "corpus": "own"}, {"inventory": "own", "corpus": "starter"}]
+)
+def test_it_is_not_removed_along_with_peoples_own_data(db, place):
+    starter.load_into_new_site()
+    load(record("Fly [over] it.", "1(1)", corpus=""), **place)
+    with pytest.raises(RefusedError, match="would be lost"):
+        starter.remove(OPERATOR)

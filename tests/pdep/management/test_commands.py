@@ -1,0 +1,72 @@
+import subprocess
+import sys
+
+from pdep import __version__
+from tests.mariadb import mariadb_server
+
+XML = """<lexelt item="over">
+<instance id="a"><answer senseid="place"/><context>A lamp hung <head>over</head> it.</context></instance>
+<instance id="b"><context>A flag flew over it.<head/></context></instance>
+</lexelt>"""
+
+
+def test_help_and_version_are_ours_and_touch_no_data(site):
+    assert "Train a model" in site.attempt("--help").stdout
+    assert site.attempt("--version").stdout == f"pdep {__version__}\n"
+    assert not site.home.exists()
+
+
+def test_no_heavy_library_is_loaded_before_it_is_used(site):
+    program = "import django, sys; django.setup(); import pdep.urls; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", program], env=site.environment, text=True).split()
+    assert {"spacy", "nltk", "sklearn", "scipy", "torch", "sqlglot"} & set(loaded) == set()
+
+
+def test_a_failure_is_one_clear_message(site, tmp_path):
+    (tmp_path / "cut.xml").write_text(XML[:150])
+    for arguments, cause in [
+        (["improt"], "Did you mean import?"),
+        (["import", tmp_path / "none.xml"], "No such file"),
+        (["import", tmp_path / "cut.xml"], "Nothing was imported"),
+        (["train", "m", "--corpus", "c"], 'no inventory "pdep"'),
+        (["token", "nobody"], "pdep user add"),
+    ]:
+        failed = site.attempt(*arguments, "--json")
+        assert (failed.returncode, failed.stdout, failed.stderr.count("\n")) == (1, "", 1), failed.stderr
+        assert cause in failed.stderr
+
+
+def test_from_an_empty_home_to_a_key_of_predictions(site, tmp_path):
+    (tmp_path / "mine.xml").write_text(XML)
+    report = site.run("import", tmp_path / "mine.xml")
+    assert (report["instances"], report["problems"][0]["line"]) == (2, 3)
+    assert site.run("train", "m", "--corpus", "mine")["trained"] == 1
+    site.run("export", "key", tmp_path / "out.key", "--model", "m", "--corpus", "mine")
+    assert (tmp_path / "out.key").read_text() == "over.p a place\nover.p b place\n"
+    figures = site.run("evaluate", "m", "--corpus", "mine")
+    assert (figures["accuracy"], figures["total"], figures["in_training"]) == (1, 1, 1)
+
+
+def test_pdep_goes_in_whole_and_comes_out_row_for_row(site, data, tmp_path):
+    report = site.run("import", data / "pdep")
+    assert report == {"senses": 1040, "boxes": 1039, "instances": 608, "tags": 608, "problems": []}
+    site.run("export", "mysql", tmp_path / "dump")
+    with mariadb_server() as server:
+        for table, size in {"prepdefs": 1040, "prepprops": 1039, "prepcorp": 608}.items():
+            server.load("source", data / "pdep" / f"{table}.sql")
+            server.load("ours", tmp_path / "dump" / f"{table}.sql")
+            source, ours = (sorted(server.rows(database, table), key=repr) for database in ("source", "ours"))
+            assert (len(ours), ours) == (size, source)
+        assert len({row["prep"] for row in server.rows("ours", "prepdefs")}) == 304
+
+
+def test_all_of_semeval_goes_in_with_its_quirks_reported(site, data):
+    folder = data / "semeval2007"
+    site.run("import", data / "pdep")
+    train = site.run("import", folder / "train")
+    test = site.run("import", folder / "test")
+    keys = site.run("import", folder / "test-keys", "--corpus", "test")
+    assert (train["instances"], train["tags"], test["instances"], test["tags"]) == (16_553, 16_552, 4120, 0)
+    assert keys["tags"] == 4113
+    assert any("onto 3(3)" in problem["message"] for problem in train["problems"])
+    assert all(problem["line"] for report in (train, test, keys) for problem in report["problems"])

@@ -1,0 +1,166 @@
+import html
+import io
+import re
+import zipfile
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from annotations.formats.records import BoxRecord, SenseRecord
+from annotations.models import Job
+from annotations.permissions import OPERATOR
+from annotations.services import senses
+from tests.sample import finish, load, record
+
+MARKUP = '<img src=x onerror="alert(1)">'
+
+
+@pytest.fixture
+def editor(client, people):
+    client.force_login(people["editor"])
+    return client
+
+
+def words(response):
+    return " ".join(html.unescape(re.sub(r"<[^>]*>", "", response.text)).split())
+
+
+def test_senses_are_patterns_in_natural_order(sample, editor):
+    shown = words(editor.get("/senses/pdep/over"))
+    assert (
+        "2(1a) [[Governor]] over [[Complement]] [[Governor]] so as to cover [[Complement]] 1 25.0% 10(2)"
+        in shown
+    )
+
+
+def test_a_line_marks_its_three_words_in_code_points(sample, editor):
+    load(record("🦉 cafe\u0301\r\nowls flew [over] the barn."))
+    sample.parse()
+    page = editor.get("/instances/pdep/over?q=owls").text
+    marked = re.findall(r'class="(?:governor|target|complement)">(\w+)<', page.partition("<tbody>")[2])
+    assert marked == ["flew", "over", "barn"]
+
+
+def test_peoples_text_stays_text(sample, editor):
+    load(
+        SenseRecord("over", MARKUP, MARKUP),
+        BoxRecord("over", MARKUP, {"tpp_class": MARKUP, "comment": MARKUP, "syntactic_positions": "<img"}),
+        record(f"{MARKUP} flew [over] {MARKUP}", "<img", corpus="<img src=x>"),
+        record(f"It flew [over] {MARKUP}", f"({MARKUP})"),
+        record(f"Look [{MARKUP}] it"),
+    )
+    sample.train()
+    pages = ["/", "/senses/pdep/over", "/review/pdep/over", "/review/pdep/", "/data/", "/downloads/pdep/"]
+    for path in [
+        *pages,
+        f"/box/{sample.sense(MARKUP).id}/",
+        f"/instances/pdep/over?wfr=wl&fer=w&find={MARKUP}",
+        "/instances/pdep/over",
+    ]:
+        response = editor.get(path)
+        assert (response.status_code, "<img" in response.text) == (200, False), path
+
+
+def test_a_preposition_may_hold_a_slash_or_an_apostrophe(sample, editor):
+    load(record("Write [c/o] the bank."), record("All [’cept] me."))
+    links = re.findall(r'class="word" href="([^"]+)"', editor.get("/").text)
+    assert {editor.get(html.unescape(link)).status_code for link in links} == {200}
+    assert len(set(map(html.unescape, links))) == 3
+
+
+def test_no_screen_makes_a_query_for_each_row(sample, editor):
+    def queries():
+        sample.parse()
+        sample.train()
+        counts = {}
+        for path in (
+            "/",
+            "/senses/pdep/over",
+            "/instances/pdep/over?fer=ah",
+            "/review/pdep/over",
+            "/review/pdep/",
+            "/jobs/",
+            "/history/",
+            "/data/",
+            "/models/pdep/",
+            "/api/v1/senses/",
+            "/api/v1/instances/",
+            "/api/v1/predictions/?model=m",
+            "/api/v1/changes/",
+        ):
+            with CaptureQueriesContext(connection) as made:
+                assert editor.get(path).status_code == 200
+            counts[path] = len(made)
+        return counts
+
+    few = queries()
+    load(
+        *(
+            record(f"It flew [{name}] {n} hills.", f"s{n}" * (n % 2), f"c{n % 3}")
+            for n in range(20)
+            for name in ("over", f"by{n}")
+        )
+    )
+    assert queries() == few
+
+
+def test_saving_a_box_changes_only_what_was_edited(sample, editor):
+    load(BoxRecord("over", "1(1)", {"syntactic_positions": "3a, 1 2a?", "complement": " a place"}))
+    form = {
+        "version": 1,
+        "definition": "higher than",
+        "complement": "a place",
+        "syntactic_positions": ["1", "3a", "2a?"],
+    }
+    page = editor.post(
+        f"/box/{sample.sense('1(1)').id}/", form | {"complement_selectors": "hr:ln:noun.tome"}, follow=True
+    )
+    box = sample.sense("1(1)").box
+    assert (box.syntactic_positions, box.complement, box.complement_selectors) == (
+        "3a, 1 2a?",
+        " a place",
+        "hr:ln:noun.tome",
+    )
+    assert "Did you mean noun.time?" in page.text
+
+
+def test_a_conflict_in_a_box_shows_both_values_and_keeps_what_was_typed(sample, editor):
+    sense = sample.sense("1(1)")
+    senses.edit(OPERATOR, sense, {"comment": "theirs"})
+    page = editor.post(f"/box/{sense.id}/", {"version": 1, "definition": "higher than", "comment": "mine"})
+    assert (page.status_code, sample.sense("1(1)").box.comment) == (409, "theirs")
+    assert "<td>theirs</td><td>mine</td>" in page.text
+    assert page.context["form"]["comment"].value() == "mine"
+
+
+def test_a_wrong_search_is_explained_in_place(sample, editor):
+    assert "Did you mean noun.time?" in editor.get("/instances/pdep/over?q=hr:ln:noun.tome").text
+
+
+def test_an_upload_is_a_job_whose_page_lists_the_problems(editor):
+    xml = b'<lexelt item="over">\n<instance id="1"><context>Fly over it.<head/></context></instance></lexelt>'
+    address = editor.post("/data/import/", {"files": SimpleUploadedFile("mine.xml", xml)}).url
+    assert "No worker is running" in editor.get(address).text
+    finish(Job.objects.get())
+    assert "1 instance and 0 tags" in words(editor.get(address))
+    assert "mine.xml2The head is empty" in words(editor.get(address))
+
+
+def test_the_mysql_download_is_a_zip_of_the_three_files(sample, editor):
+    archive = zipfile.ZipFile(io.BytesIO(editor.get("/downloads/pdep/mysql/").getvalue()))
+    assert archive.namelist() == ["prepdefs.sql", "prepprops.sql", "prepcorp.sql"]
+    assert b"A lamp hung over the table." in archive.read("prepcorp.sql")
+
+
+def test_someone_invited_sets_a_password_and_signs_in_with_it(client, people):
+    client.force_login(people["admin"])
+    link = client.post("/people/", {"name": "newcomer", "role": "lexicographer"}).context["link"]
+    client.logout()
+    client.get(link)
+    client.post("/account/", dict.fromkeys(["new_password1", "new_password2"], "long and unusual"))
+    client.post("/sign-out/")
+    assert "has been used" in client.get(link, follow=True).text
+    client.post("/sign-in/", {"username": "newcomer", "password": "long and unusual"})
+    assert "Your role is lexicographer" in client.get("/account/").text
