@@ -19,7 +19,12 @@ app.conf.update(
 )
 if settings.REDIS_URL:
     app.conf.broker_url = settings.REDIS_URL
-    app.conf.broker_transport_options = {"socket_connect_timeout": 2}
+    # A request must not hang on a silent Redis, nor a worker wait for ever on a dead connection.
+    app.conf.broker_transport_options = {
+        "socket_connect_timeout": 2,
+        "socket_timeout": 5,
+        "socket_keepalive": True,
+    }
 else:
     from kombu.transport.sqlalchemy import Transport
 

@@ -6,7 +6,7 @@ import threading
 from django.conf import settings
 from filelock import FileLock
 
-from annotations.models import Job
+from annotations.models import Job, Step
 from pdep.celery import RUN_STEP, app
 
 log = logging.getLogger(__name__)
@@ -27,8 +27,11 @@ def send(queue: str, step_ids: list[int]) -> None:
 
 
 def prepare() -> None:
-    """Start the embedded broker empty: it never deletes a message, and `recover` sends again what is due."""
-    if not settings.REDIS_URL:
-        with FileLock(settings.PDEP_HOME / "queue.lock"), app.connection_for_write() as connection:
-            for queue in QUEUES:
-                connection.default_channel.queue_purge(queue)
+    """Start the embedded broker with only what is due: it never deletes a message by itself."""
+    if settings.REDIS_URL:
+        return
+    due = Step.objects.filter(job__state=Job.State.RUNNING, state=Step.State.WAITING, sent_at__isnull=False)
+    with FileLock(settings.PDEP_HOME / "queue.lock"), app.connection_for_write() as connection:
+        for queue in QUEUES:
+            connection.default_channel.queue_purge(queue)
+            send(queue, list(due.filter(job__queue=queue).order_by("id").values_list("id", flat=True)))

@@ -13,7 +13,7 @@ from annotations.errors import RefusedError
 from annotations.models import Job, Step
 from annotations.queries.jobs import progress
 from annotations.services import jobs
-from pdep.jobs.processes import default_processes, run_step, set_up
+from pdep.jobs.processes import default_processes, holding_ctrl_c, run_step, set_up
 
 
 @contextmanager
@@ -26,7 +26,8 @@ def notes(title: str) -> Iterator[jobs.Say]:
 def _run_steps(job: Job, pool: ProcessPoolExecutor, bar: "tqdm[Any]") -> None:
     while job.running:
         waiting = [step.id for step in jobs.ready_steps(job.id) if step.state == Step.State.WAITING]
-        unfinished = {pool.submit(run_step, step_id) for step_id in waiting}
+        with holding_ctrl_c():
+            unfinished = {pool.submit(run_step, step_id) for step_id in waiting}
         while True:
             finished, unfinished = wait(unfinished, timeout=0.5)
             for future in finished:

@@ -5,22 +5,38 @@ import multiprocessing
 import os
 import socket
 import threading
+import time
+from contextlib import suppress
 from multiprocessing.process import BaseProcess
 
+from django.conf import settings
 from django.db import Error, close_old_connections
 
 from annotations.models import Job
 from annotations.services import jobs
-from pdep.jobs.processes import celery_worker
+from pdep.jobs.processes import celery_worker, holding_ctrl_c
 
 log = logging.getLogger(__name__)
 BEAT_SECONDS = 3
+GRACE_SECONDS = 5  # Python sees a signal only between calls into spaCy or the solver
 
 
 def _start(queue: str) -> BaseProcess:
     child = multiprocessing.get_context("spawn").Process(target=celery_worker, args=[queue], name=queue)
-    child.start()
+    with holding_ctrl_c():
+        child.start()
     return child
+
+
+def _stop(children: list[BaseProcess]) -> None:
+    """A step is safe to repeat, so it is interrupted and not waited for."""
+    for child in children:
+        child.terminate()
+    deadline = time.monotonic() + GRACE_SECONDS
+    for child in children:
+        child.join(max(deadline - time.monotonic(), 0))
+        child.kill()
+        child.join()
 
 
 def supervise(processes: int, stop: threading.Event) -> None:
@@ -37,13 +53,11 @@ def supervise(processes: int, stop: threading.Event) -> None:
                 close_old_connections()
                 jobs.heartbeat(name, processes)
                 jobs.recover()
+                (settings.PDEP_HOME / "heartbeat").touch()  # for a container's health check
             except Error as error:
                 log.warning("The database could not be reached: %s", error)
             stop.wait(BEAT_SECONDS)
     finally:
-        # A step is safe to repeat, so none is waited for.
-        for child in children:
-            child.kill()
-        for child in children:
-            child.join()
-        jobs.sign_off(name)
+        _stop(children)
+        with suppress(Error):  # the database may have stopped first, and silence says the same
+            jobs.sign_off(name)

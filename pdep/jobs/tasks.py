@@ -1,3 +1,9 @@
+"""The one Celery task."""
+
+import os
+import signal
+import sys
+
 from django.db import close_old_connections
 
 from annotations.services import steps
@@ -6,5 +12,12 @@ from pdep.celery import RUN_STEP, app
 
 @app.task(name=RUN_STEP)  # type: ignore[untyped-decorator]
 def run_step(step_id: int) -> None:
-    close_old_connections()
-    steps.run(step_id)
+    # SIGTERM unwinds the step, so that it can clean up after itself.
+    before = signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    try:
+        close_old_connections()
+        steps.run(step_id)
+    except SystemExit:
+        os._exit(0)  # Celery would log it as a lost worker, and go on to the next message
+    finally:
+        signal.signal(signal.SIGTERM, before)
