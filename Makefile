@@ -1,0 +1,54 @@
+PYTHON ?= python3
+PORT ?= 8000
+BIN := .venv/bin
+TEAM_LOG := .venv/team-tests.log
+# These touch no database, or bring their own, so one run of them is enough.
+ONCE := tests/classifiers tests/annotations/formats $(addprefix tests/deployment/test_,compose.py make.py redis.py wheel.py)
+
+.PHONY: run test check resources test-embedded test-team bench team-log
+
+run: .venv/core-installed
+	@$(BIN)/pdep serve --starter --port $(PORT)
+
+# The two runs go side by side. The second one's output is held back until the first has ended.
+test: check resources
+	@$(MAKE) --no-print-directory --keep-going --jobs=2 test-embedded team-log; status=$$?; \
+	echo; echo "On PostgreSQL and Redis:"; cat $(TEAM_LOG); exit $$status
+
+check: .venv/dev-installed
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	DJANGO_SETTINGS_MODULE=tests.settings $(BIN)/python -m pdep makemigrations --check --dry-run
+
+resources: .venv/dev-installed
+	@$(BIN)/python -c 'from classifiers import resources as r; [r.fetch(name, print) for name in r.missing()]'
+
+test-embedded: resources
+	$(BIN)/pytest
+
+test-team: resources
+	@$(BIN)/python -m tests.servers $(BIN)/pytest -p no:cacheprovider tests $(addprefix --ignore=,$(ONCE))
+
+team-log:
+	@$(MAKE) --no-print-directory test-team > $(TEAM_LOG) 2>&1
+
+bench: resources
+	$(BIN)/python -m benchmarks
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2> /dev/null || { \
+	echo "This needs Python 3.11 or later, and \"$(PYTHON)\" is older or missing." \
+	"Name another, as in: make run PYTHON=python3.12" >&2; exit 1; }
+	$(PYTHON) -m venv .venv
+
+.venv/core-installed: pyproject.toml | $(BIN)/pip
+	@echo "Installing into .venv. The first time, this takes a minute or two."
+	@$(BIN)/pip install --quiet --disable-pip-version-check --editable .
+	@touch $@
+
+.venv/dev-installed: pyproject.toml | $(BIN)/pip
+	@echo "Installing into .venv, with the tools for development."
+	@$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	@touch $@ .venv/core-installed

@@ -1,0 +1,41 @@
+"""Starting programs as a shell would, and finding their children."""
+
+import os
+import signal
+import subprocess
+from contextlib import contextmanager, suppress
+
+from tests.site import Process
+
+
+@contextmanager
+def launched(command, environment, log):
+    """In a process group of its own, which is what a terminal sends Ctrl-C to."""
+    with log.open("w") as output:
+        process = Process(
+            command, env=environment, cwd=log.parent, stdout=output, stderr=output, process_group=0
+        )
+    process.log = log
+    try:
+        yield process
+    finally:
+        with suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)
+        process.wait()
+
+
+def _living():
+    columns = [f"-o{name}=" for name in ("pid", "ppid", "pgid", "stat", "args")]
+    for line in subprocess.check_output(["ps", "-Aww", *columns], text=True).splitlines():
+        pid, parent, group, state, command = line.split(maxsplit=4)
+        if not state.startswith("Z"):
+            yield int(pid), int(parent), int(group), command
+
+
+def workers_of(process):
+    """The ids of its workers, without the helper that `multiprocessing` starts."""
+    return {pid for pid, parent, _, command in _living() if parent == process.pid and "spawn_main" in command}
+
+
+def group_of(process):
+    return {pid for pid, _, group, _ in _living() if group == process.pid}
