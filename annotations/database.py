@@ -21,16 +21,19 @@ def batched(items: Iterable[T], size: int = MAX_VARIABLES) -> Iterator[list[T]]:
 
 
 def insert(
-    model: type[models.Model], columns: Sequence[str], rows: Iterable[Sequence[Any]], *, replace: bool = False
+    model: type[models.Model],
+    columns: Sequence[str],
+    rows: Iterable[Sequence[Any]],
+    *,
+    key: Sequence[str] = (),
 ) -> int:
     """Write rows of plain values, four times as fast as `bulk_create`, and count those written.
 
-    A row that is there already is left alone or, with `replace`, overwritten.
+    A row that is there already is left alone or, if it clashes in the columns of `key`, overwritten.
     """
     quote = connection.ops.quote_name
     conflict = "DO NOTHING"
-    if replace:
-        key = [str(field.column) for field in model._meta.pk_fields]
+    if key:
         updates = ", ".join(f"{quote(name)} = excluded.{quote(name)}" for name in columns if name not in key)
         conflict = f"({', '.join(key)}) DO UPDATE SET {updates}"
     head = f"INSERT INTO {quote(model._meta.db_table)} ({', '.join(map(quote, columns))})"

@@ -22,3 +22,12 @@ class ConflictError(RefusedError):
     def __init__(self, message: str, conflicts: Sequence[Mapping[str, Any]] = ()) -> None:
         super().__init__(message)
         self.conflicts = conflicts
+
+
+class QueryError(RefusedError):
+    """A selector is wrong from the character `at` on."""
+
+    def __init__(self, message: str, text: str, at: int) -> None:
+        super().__init__(message)
+        self.text = text
+        self.at = at

@@ -5,7 +5,7 @@ from typing import NamedTuple, TypeVar
 from django.db.models import QuerySet
 
 from annotations.errors import ForbiddenError
-from annotations.models import Role, User
+from annotations.models import Role, Sense, User
 from annotations.models.dictionary import Publishable
 
 P = TypeVar("P", bound=Publishable)
@@ -33,6 +33,11 @@ class Actor(NamedTuple):
     def visible(self, things: QuerySet[P]) -> QuerySet[P]:
         """Those of the inventories or corpora that this actor may read."""
         return things if self.has(Role.READER) else things.filter(published=True)
+
+    @property
+    def sense_statuses(self) -> tuple[Sense.Status, ...]:
+        """Those of the senses in use that this actor may read."""
+        return Sense.LIVE if self.has(Role.READER) else (Sense.Status.ACTIVE, Sense.Status.PROVISIONAL)
 
 
 STRANGER = Actor(None, None)

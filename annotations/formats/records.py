@@ -37,6 +37,7 @@ class Choice(NamedTuple):
 
     labels: tuple[str, ...] = ()
     mark: str = ""
+    exploitation: str = ""  # how the use departs from the sense's norm, if it does
 
 
 class SenseRecord(NamedTuple):

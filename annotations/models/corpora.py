@@ -44,6 +44,10 @@ class Instance(models.Model):
     given_offset = models.IntegerField()
     given_sense = models.TextField(blank=True)
     metadata = models.JSONField(default=dict)
+    corrections = models.JSONField(
+        default=dict,
+        help_text="The spans that people gave its target, governor or complement. Null: it has none.",
+    )
     features_version = models.PositiveSmallIntegerField(default=0, help_text="0 until it has features.")
 
     class Meta:

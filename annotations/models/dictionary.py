@@ -25,8 +25,43 @@ class Publishable(models.Model):
 class Inventory(Publishable):
     """One set of senses."""
 
+    shared = models.BooleanField(default=False, help_text="Every preposition has the same senses.")
+
     class Meta:
         verbose_name_plural = "inventories"
+
+    def owner(self, preposition: str) -> str:
+        """Whose senses the preposition has: its own or, if they are shared, no one's."""
+        return "" if self.shared else preposition
+
+
+class Entry(models.Model):
+    """What editors have to say of a preposition as a whole. It may have senses without one."""
+
+    inventory = models.ForeignKey(Inventory, models.CASCADE, related_name="entries", db_index=False)
+    preposition = models.CharField(max_length=MAX_NAME)
+    guidelines = models.TextField(blank=True)
+
+    class Meta:
+        verbose_name_plural = "entries"
+        constraints = [models.UniqueConstraint(fields=["inventory", "preposition"], name="one_entry")]
+
+    def __str__(self) -> str:
+        return self.preposition
+
+
+class Mark(models.Model):
+    """A tag that is no sense, added by an editor to those that every inventory has."""
+
+    inventory = models.ForeignKey(Inventory, models.CASCADE, related_name="marks", db_index=False)
+    text = models.CharField(max_length=MAX_NAME)
+    meaning = models.TextField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["inventory", "text"], name="one_mark")]
+
+    def __str__(self) -> str:
+        return self.text
 
 
 def natural_order(label: str) -> list[str | int]:
@@ -35,30 +70,50 @@ def natural_order(label: str) -> list[str | int]:
 
 
 class Sense(models.Model):
+    """Never deleted, and its id never changes."""
+
     class Status(models.TextChoices):
         ACTIVE = "active"
         PROVISIONAL = "provisional"  # an import used the label, and no one has defined it
+        DRAFT = "draft"  # unseen by strangers until an editor approves it
+        RETIRED = "retired"
+        MERGED = "merged"
+        WITHDRAWN = "withdrawn"  # the change that made it was undone
+
+    LIVE = (Status.ACTIVE, Status.PROVISIONAL, Status.DRAFT)  # those that a tag may name
 
     inventory = models.ForeignKey(Inventory, models.CASCADE, related_name="senses", db_index=False)
-    preposition = models.CharField(max_length=MAX_NAME)
+    preposition = models.CharField(max_length=MAX_NAME, blank=True, help_text="Empty if it is shared.")
     label = models.CharField(max_length=MAX_NAME)
+    given_label = models.CharField(max_length=MAX_NAME, blank=True, help_text="As its file had it.")
     definition = models.TextField(blank=True)
     status = models.CharField(max_length=20, choices=Status, default=Status.ACTIVE)
+    merged_into = models.ForeignKey("self", models.CASCADE, null=True, related_name="+")
     version = models.PositiveIntegerField(default=1, help_text="Goes up with each edit, of its box too.")
 
     class Meta:
         constraints = [
             models.UniqueConstraint(
-                fields=["inventory", "preposition", "label"], name="one_sense_for_a_label"
+                fields=["inventory", "preposition", "label"],
+                condition=models.Q(status__in=["active", "provisional", "draft"]),
+                name="one_sense_for_a_label",
             )
         ]
+        indexes = [models.Index(fields=["inventory", "preposition"], name="senses_of_a_preposition")]
 
     def __str__(self) -> str:
-        return f"{self.preposition} {self.label}"
+        return f"{self.preposition} {self.label}".lstrip()
 
     @property
     def provisional(self) -> bool:
         return self.status == self.Status.PROVISIONAL
+
+    @property
+    def live(self) -> bool:
+        return self.status in self.LIVE
+
+    def box_contents(self) -> dict[str, str | bool] | None:
+        return self.box.contents() if hasattr(self, "box") else None
 
 
 class PatternBox(models.Model):
@@ -107,6 +162,22 @@ class PatternBox(models.Model):
 
 
 BOX_FIELDS = [field.name for field in PatternBox._meta.fields if not field.primary_key]
+
+# Those that hold several values, with what stands between two.
+LIST_FIELDS = dict.fromkeys(["lexical_set", "supersense", "cluster", "relation", "substitutes"], ", ") | {
+    "complement_selectors": "; ",
+    "governor_selectors": "; ",
+    "syntactic_positions": " ",
+}
+
+
+def field_title(name: str) -> str:
+    """A field of a sense or its box, in words that make sense outside the box."""
+    if name not in BOX_FIELDS:
+        return name.removesuffix("_id").replace("_", " ")
+    title = str(PatternBox._meta.get_field(name).verbose_name)  # type: ignore[union-attr]
+    return f"governor's {title}" if name.startswith("governor_") and "governor" not in title else title
+
 
 SYNTACTIC_POSITIONS = {
     "1": "noun postmodifier",

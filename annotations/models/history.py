@@ -15,6 +15,7 @@ class Change(models.Model):
     made_at = models.DateTimeField(auto_now_add=True)
     summary = models.TextField()
     size = models.PositiveIntegerField(default=0, help_text="The number of its edits.")
+    batch = models.ForeignKey("Batch", models.CASCADE, null=True, help_text="Where it is a blind judgement.")
     undoes = models.OneToOneField("self", models.CASCADE, null=True, related_name="undone_by")
 
     class Meta:
@@ -32,7 +33,7 @@ class Edit(models.Model):
     pk = models.CompositePrimaryKey("change", "kind", "subject")
     change = models.ForeignKey(Change, models.CASCADE, related_name="edits", db_index=False)
     kind = models.CharField(max_length=20)
-    subject = models.BigIntegerField(help_text="The id of the sense or instance.")
+    subject = models.BigIntegerField(help_text="The id of the sense, the instance or whatever else.")
     before = models.JSONField(null=True)
     after = models.JSONField(null=True)
 
@@ -41,3 +42,13 @@ class Edit(models.Model):
 
     def __str__(self) -> str:
         return f"{self.kind} {self.subject}"
+
+
+class Notice(models.Model):
+    """Tells someone that another person's edit clashed with theirs. Kept until they dismiss it."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="notices")
+    text = models.TextField()
+
+    def __str__(self) -> str:
+        return self.text

@@ -33,6 +33,7 @@ class Fit(models.Model):
     settings = models.JSONField()
     versions = models.JSONField(help_text="Of the libraries that made it.")
     corpora = models.ManyToManyField(Corpus, related_name="fits")
+    senses = models.JSONField(default=list, help_text="The ids of those that there were to choose from.")
     digest = models.CharField(max_length=64, help_text="Of everything that it was made from.")
     instance_count = models.PositiveIntegerField()
     feature_count = models.PositiveIntegerField()

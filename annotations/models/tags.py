@@ -1,5 +1,7 @@
 """What people have decided about instances."""
 
+from collections.abc import Iterable
+
 from django.db import models
 
 from annotations.formats.limits import MAX_NAME
@@ -15,10 +17,18 @@ class Answer(models.Model):
     are compared, counted and kept in the history as single numbers.
     """
 
+    class Exploitation(models.TextChoices):
+        """How a use departs from its sense's norm, as in Corpus Pattern Analysis."""
+
+        FIGURATIVE = "figurative", "Figurative"
+        ARGUMENT = "argument", "Anomalous argument"
+        SYNTAX = "syntax", "Unusual syntax"
+
     inventory = models.ForeignKey(Inventory, models.CASCADE, related_name="answers", db_index=False)
     key = models.TextField()
     senses = models.ManyToManyField(Sense, related_name="answers")
     mark = models.CharField(max_length=MAX_NAME, blank=True)
+    exploitation = models.CharField(max_length=20, choices=Exploitation, blank=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["inventory", "key"], name="one_answer_for_a_key")]
@@ -27,8 +37,10 @@ class Answer(models.Model):
         return self.key
 
     @staticmethod
-    def key_of(sense_ids: list[int], mark: str = "") -> str:
-        return f"mark {mark}" if mark else " ".join(map(str, sorted(set(sense_ids))))
+    def key_of(sense_ids: Iterable[int], mark: str = "", exploitation: str = "") -> str:
+        """Also a tag's version, which static/js/tags.js works out in the same way."""
+        senses = " ".join(map(str, sorted(set(sense_ids))))
+        return f"mark {mark}" if mark else f"{senses} {exploitation}".strip()
 
 
 class Tag(models.Model):
@@ -53,3 +65,18 @@ class Tag(models.Model):
 
     def __str__(self) -> str:
         return f"tag on instance {self.instance_id}"
+
+
+class Note(models.Model):
+    """What the people of the site have to say about an instance."""
+
+    instance = models.ForeignKey(Instance, models.CASCADE, related_name="notes", db_index=False)
+    inventory = models.ForeignKey(Inventory, models.CASCADE, related_name="notes")
+    text = models.TextField(blank=True)
+    discuss = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["instance", "inventory"], name="one_note")]
+
+    def __str__(self) -> str:
+        return self.text

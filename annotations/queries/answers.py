@@ -4,9 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from django.db.models import QuerySet
+
 from annotations.database import batched
+from annotations.formats.choices import MARKS
 from annotations.formats.records import Choice
-from annotations.models import Answer
+from annotations.models import Answer, Inventory, Sense
 from annotations.models.dictionary import natural_order
 
 
@@ -14,13 +17,23 @@ class Spelt(NamedTuple):
     sense_ids: tuple[int, ...] = ()
     labels: tuple[str, ...] = ()
     mark: str = ""
+    exploitation: str = ""
+
+    @property
+    def name(self) -> str:
+        return self.mark or " ".join(self.labels)
 
     def __str__(self) -> str:
-        return self.mark or " ".join(self.labels)
+        return f"{self.name} ({self.exploitation})" if self.exploitation else self.name
 
     @property
     def choice(self) -> Choice | None:
-        return Choice(self.labels, self.mark) if self.labels or self.mark else None
+        return Choice(self.labels, self.mark, self.exploitation) if self.name else None
+
+    @property
+    def version(self) -> str:
+        """Stands for the tag in a write that is based on it. Empty for no tag."""
+        return Answer.key_of(self.sense_ids, self.mark, self.exploitation)
 
 
 UNTAGGED = Spelt()
@@ -28,16 +41,28 @@ UNTAGGED = Spelt()
 
 def spell(answer_ids: Iterable[int | None]) -> dict[int | None, Spelt]:
     """What each answer says. None, which is no answer, is always among the keys."""
-    senses: dict[int, list[tuple[str, int]]] = defaultdict(list)
+    senses: dict[tuple[int, str], list[tuple[str, int]]] = defaultdict(list)
     spelt: dict[int | None, Spelt] = {None: UNTAGGED}
     for batch in batched(set(filter(None, answer_ids))):
-        rows = Answer.objects.filter(id__in=batch).values_list("id", "mark", "senses__label", "senses__id")
-        for answer, mark, label, sense in rows:
+        rows = Answer.objects.filter(id__in=batch)
+        for answer, mark, how, label, sense in rows.values_list(
+            "id", "mark", "exploitation", "senses__label", "senses"
+        ):
             if mark:
                 spelt[answer] = Spelt(mark=mark)
             else:
-                senses[answer].append((label, sense))
-    for answer, pairs in senses.items():
+                senses[answer, how].append((label, sense))
+    for (answer, how), pairs in senses.items():
         labels, ids = zip(*sorted(pairs, key=lambda pair: natural_order(pair[0])), strict=True)
-        spelt[answer] = Spelt(ids, labels)
+        spelt[answer] = Spelt(ids, labels, exploitation=how)
     return spelt
+
+
+def answers_beyond(inventory: Inventory, statuses: Iterable[str]) -> QuerySet[Answer]:
+    """The answers that name a sense whose status is none of these."""
+    return inventory.answers.filter(senses__status__in=set(Sense.Status) - set(statuses))
+
+
+def marks(inventory: Inventory) -> dict[str, str]:
+    """Those that a tagger is offered, with their meanings."""
+    return MARKS | dict(inventory.marks.order_by("id").values_list("text", "meaning"))

@@ -66,6 +66,8 @@ def trained_model(actor: Actor, name: str) -> TrainedModel:
 
 def recent_models(actor: Actor, inventory: Inventory, preposition: str = "") -> list[TrainedModel]:
     """Those with a fit, for the preposition if one is given. The one trained last comes first."""
-    fitted = Q(fits__current=True) & (Q(fits__preposition=preposition) if preposition else Q())
+    fitted = Q(fits__current=True) & (
+        Q(fits__preposition=inventory.owner(preposition)) if preposition else Q()
+    )
     models = trained_models(actor).filter(fitted, inventory=inventory)
     return list(models.annotate(last=Max("fits__trained_at")).order_by("-last"))

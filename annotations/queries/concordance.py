@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from annotations.models import FoundWord
-from annotations.queries.answers import Spelt, spell
+from annotations.queries.answers import UNTAGGED, Spelt, spell
 from annotations.queries.scope import Scope
 
 Span = tuple[int, int]
+ROLES = {"h": "governor", "hr": "complement"}
 
 
 @dataclass(slots=True)
@@ -15,47 +17,52 @@ class Line:
     id: int
     preposition: str
     source_id: str
-    corpus: str
     sentence: str
     start: int | None
     end: int | None
-    version: int  # stands for the tag as it was read; 0 where there is none
-    tag: Spelt
-    origin: str
+    corrections: dict[str, Any]
+    corpus: str = ""
+    tag: Spelt = UNTAGGED
     governor: Span | None = None
     complement: Span | None = None
+    note: str = ""
+    discuss: bool = False
 
 
 def lines(scope: Scope, instance_ids: Sequence[int]) -> list[Line]:
     """In the order given."""
+    fields = ("id", "preposition", "source_id", "sentence__text", "start", "end", "corrections")
     rows = list(
-        scope.widened()
-        .instances()
-        .filter(id__in=instance_ids)
-        .values_list(
-            "id",
-            "preposition",
-            "source_id",
-            "corpus",
-            "sentence__text",
-            "start",
-            "end",
-            "answer",
-            "tag__origin",
-        )
+        scope.widened().instances().filter(id__in=instance_ids).values_list(*fields, "corpus", "answer")
     )
-    answers = spell(row[7] for row in rows)
-    corpora = {corpus.id: corpus.name for corpus in scope.corpora}
-    found = {
-        key: Line(
-            key, name, source, corpora[corpus], text, start, end, answer or 0, answers[answer], origin or ""
-        )
-        for key, name, source, corpus, text, start, end, answer, origin in rows
-    }
-    words = FoundWord.objects.filter(instance__in=list(found), rule__in=["h", "hr"]).order_by("-start")
+    answers, corpora = spell(row[-1] for row in rows), {corpus.id: corpus.name for corpus in scope.corpora}
+    found = {row[0]: Line(*row[:-2], corpora[row[-2]], answers[row[-1]]) for row in rows}  # type: ignore[call-arg]
+    words = FoundWord.objects.filter(instance__in=list(found), rule__in=ROLES)
     for instance, rule, start, end in words.values_list("instance", "rule", "start", "end"):
-        if rule == "h":
-            found[instance].governor = (start, end)
-        else:
-            found[instance].complement = (start, end)
+        setattr(found[instance], ROLES[rule], (start, end))
+    for line in found.values():
+        for role in line.corrections.keys() & ROLES.values():  # they show before the features have followed
+            setattr(line, role, line.corrections[role] and tuple(line.corrections[role]))
+    notes = scope.notes().filter(instance__in=list(found))
+    for instance, text, discuss in notes.values_list("instance", "text", "discuss"):
+        found[instance].note, found[instance].discuss = text, discuss
     return [found[instance] for instance in instance_ids if instance in found]
+
+
+def examples(scope: Scope, each: int = 1) -> dict[int, list[Line]]:
+    """A few instances for each sense, by its id: of that sense alone, and no exploitation of it."""
+    plain = {
+        answer: tag.sense_ids[0]
+        for answer, tag in scope.answers.items()
+        if len(tag.sense_ids) == 1 and not tag.exploitation
+    }
+    chosen: dict[int, list[int]] = {sense: [] for sense in plain.values()}
+    for target in scope.targets:
+        if (
+            target.answer in plain
+            and len(ids := chosen[plain[target.answer]]) < each
+            and target.start is not None
+        ):
+            ids.append(target.id)
+    found = {line.id: line for line in lines(scope, [key for ids in chosen.values() for key in ids])}
+    return {sense: [found[key] for key in ids if key in found] for sense, ids in chosen.items()}

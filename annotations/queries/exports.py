@@ -14,31 +14,29 @@ from annotations.formats.json_export import write_json
 from annotations.formats.records import BoxRecord, Choice, InstanceRecord, SenseRecord, TagRecord
 from annotations.models import Role, Sense, TrainedModel, User
 from annotations.models.dictionary import Publishable
-from annotations.permissions import Actor
-from annotations.queries.answers import Spelt, spell
+from annotations.queries.answers import Spelt, marks, spell
 from annotations.queries.dictionary import in_order
-from annotations.queries.review import predictions
 from annotations.queries.scope import Scope
 
 Open = Callable[[str], AbstractContextManager[IO[bytes]]]  # opens one of the export's files by name
 
 
-@dataclass(frozen=True)
-class Export:
-    actor: Actor
-    scope: Scope
-    model: TrainedModel | None = None
+def _senses(scope: Scope) -> list[Sense]:
+    """Those that are or were in use, as far as the asker may know of them."""
+    statuses = [*scope.actor.sense_statuses]
+    if scope.actor.has(Role.READER):
+        statuses += [Sense.Status.MERGED, Sense.Status.RETIRED]
+    return in_order(scope.inventory.senses.filter(status__in=statuses).select_related("box").order_by("id"))
 
-    def senses(self) -> list[Sense]:
-        return in_order(self.scope.inventory.senses.select_related("box"))
 
-    def answers(self) -> dict[int | None, Spelt]:
-        return spell(self.scope.inventory.answers.values_list("id", flat=True))
+def _answers(scope: Scope) -> dict[int | None, Spelt]:
+    return spell(scope.inventory.answers.values_list("id", flat=True))
 
-    def instances(self, *more: str) -> Iterator[tuple[Any, ...]]:
-        fields = ["corpus__name", "preposition", "source_id", "sentence__text", "given_offset", "given_sense"]
-        rows = self.scope.instances().order_by("id").values_list(*fields, "answer", *more)
-        return rows.iterator(chunk_size=5000)
+
+def _instances(scope: Scope, *more: str) -> Iterator[tuple[Any, ...]]:
+    fields = ["corpus__name", "preposition", "source_id", "sentence__text", "given_offset", "sense_as_given"]
+    rows = scope.instances().order_by("id").values_list(*fields, "answer", *more)
+    return rows.iterator(chunk_size=5000)
 
 
 def _text(file: IO[bytes]) -> io.TextIOWrapper:
@@ -51,35 +49,39 @@ def _says(given: str, choice: Choice | None) -> bool:
     return said.mark == tagged.mark and set(said.labels) == set(tagged.labels)
 
 
-def _instance_records(export: Export) -> Iterator[InstanceRecord]:
-    choices = {answer: spelt.choice for answer, spelt in export.answers().items()}
-    for corpus, preposition, source_id, sentence, offset, given, answer in export.instances():
+def _instance_records(scope: Scope) -> Iterator[InstanceRecord]:
+    choices = {answer: spelt.choice for answer, spelt in _answers(scope).items()}
+    moved = dict(scope.instances().filter(corrections__has_key="target").values_list("id", "start"))
+    for corpus, preposition, source_id, sentence, offset, given, answer, key in _instances(scope, "id"):
         choice = choices[answer]
-        sense = given if _says(given, choice) else write_choice(choice)
-        yield InstanceRecord(corpus, preposition, source_id, sentence, None, choice, offset, sense, {})
+        sense = given if _says(given or "", choice) else write_choice(choice)
+        yield InstanceRecord(
+            corpus, preposition, source_id, sentence, None, choice, moved.get(key, offset), sense or "", {}
+        )
 
 
-def _mysql(export: Export, open_file: Open) -> None:
-    senses = [sense for sense in export.senses() if not sense.provisional]
+def _mysql(scope: Scope, open_file: Open) -> None:
+    senses = [sense for sense in _senses(scope) if sense.status == Sense.Status.ACTIVE]
     with open_file("prepdefs.sql") as file, _text(file) as out:
         mysql.write_definitions(out, (SenseRecord(s.preposition, s.label, s.definition) for s in senses))
     with open_file("prepprops.sql") as file, _text(file) as out:
         boxed = (sense for sense in senses if hasattr(sense, "box"))
         mysql.write_boxes(out, (BoxRecord(s.preposition, s.label, s.box.contents()) for s in boxed))
     with open_file("prepcorp.sql") as file, _text(file) as out:
-        mysql.write_instances(out, _instance_records(export))
+        mysql.write_instances(out, _instance_records(scope))
 
 
 def _about(thing: Publishable) -> dict[str, Any]:
     return {name: getattr(thing, name) for name in ("name", "credit", "published", "model_labelled")}
 
 
-def _json_instances(export: Export) -> Iterator[dict[str, Any]]:
-    answers = export.answers()
-    people = dict(User.objects.values_list("id", "username")) if export.actor.has(Role.READER) else {}
-    for row in export.instances("id", "start", "end", "metadata", "tag__origin", "tag__author"):
+def _json_instances(scope: Scope) -> Iterator[dict[str, Any]]:
+    answers, notes = _answers(scope), scope.notes().values_list("instance", "text", "discuss")
+    remarks = {instance: {"note": text, "discuss": discuss} for instance, text, discuss in notes}
+    people = dict(User.objects.values_list("id", "username")) if scope.actor.has(Role.READER) else {}
+    for row in _instances(scope, "id", "start", "end", "metadata", "corrections", "origin", "tagger"):
         corpus, preposition, source_id, sentence, given_offset, given_sense, answer, *more = row
-        key, start, end, metadata, origin, author = more
+        key, start, end, metadata, corrections, origin, author = more
         yield {
             "id": key,
             "corpus": corpus,
@@ -90,33 +92,44 @@ def _json_instances(export: Export) -> Iterator[dict[str, Any]]:
             "end": end,
             "senses": answers[answer].labels,
             "mark": answers[answer].mark,
+            "exploitation": answers[answer].exploitation,
             "origin": origin,
             "tagged_by": people.get(author),
             "given_offset": given_offset,
-            "given_sense": given_sense,
+            "given_sense": given_sense or "",
             "metadata": metadata,
+            "corrections": corrections,
+            **remarks.get(key, {}),
         }
 
 
-def _json(export: Export, open_file: Open) -> None:
-    corpora = [_about(corpus) | {"random_sample": corpus.random_sample} for corpus in export.scope.corpora]
+def _json(scope: Scope, open_file: Open) -> None:
+    inventory = scope.inventory
+    entries = inventory.entries.order_by("id") if scope.actor.has(Role.READER) else inventory.entries.none()
+    head = {
+        "inventory": _about(inventory) | {"shared": inventory.shared},
+        "corpora": [_about(corpus) | {"random_sample": corpus.random_sample} for corpus in scope.corpora],
+        "marks": marks(inventory),
+        "guidelines": dict(entries.values_list("preposition", "guidelines")),
+    }
     senses = (
-        {name: getattr(sense, name) for name in ("id", "preposition", "label", "definition", "status")}
-        | {"pattern_box": sense.box.contents() if hasattr(sense, "box") else None}
-        for sense in export.senses()
+        {
+            name: getattr(sense, name)
+            for name in ("id", "preposition", "label", "given_label", "definition", "status")
+        }
+        | {"merged_into": sense.merged_into_id, "pattern_box": sense.box_contents()}
+        for sense in _senses(scope)
     )
     with open_file("") as out:
-        head = {"inventory": _about(export.scope.inventory), "corpora": corpora}
-        write_json(out, head, senses=senses, instances=_json_instances(export))
+        write_json(out, head, senses=senses, instances=_json_instances(scope))
 
 
-def _key(export: Export, open_file: Open) -> None:
-    if export.model:
-        found = predictions(export.model, export.scope).order_by("instance")
+def _key(scope: Scope, open_file: Open) -> None:
+    rows = scope.instances().order_by("id").values_list("preposition", "source_id", "answer")
+    if scope.chosen_model:
+        found = scope.predictions().order_by("instance")
         rows = found.values_list("instance__preposition", "instance__source_id", "answer")
-    else:
-        rows = export.scope.instances().order_by("id").values_list("preposition", "source_id", "answer")
-    choices = {answer: spelt.choice for answer, spelt in export.answers().items()}
+    choices = {answer: spelt.choice for answer, spelt in _answers(scope).items()}
     tags = (
         TagRecord(name, key, choice) for name, key, answer in rows.iterator() if (choice := choices[answer])
     )
@@ -129,7 +142,7 @@ class Format:
     title: str
     description: str
     suffix: str  # none: a folder of files
-    writer: Callable[[Export, Open], None]
+    writer: Callable[[Scope, Open], None]
     takes_model: bool = False
 
 
@@ -158,6 +171,6 @@ def export_format(name: str, model: TrainedModel | None = None) -> Format:
     return FORMATS[name]
 
 
-def write(chosen: Format, export: Export, open_file: Open) -> None:
+def write(chosen: Format, scope: Scope, open_file: Open) -> None:
     with snapshot():
-        chosen.writer(export, open_file)
+        chosen.writer(scope, open_file)

@@ -3,14 +3,15 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from django.db.models import QuerySet
 
 from annotations.database import batched
 from annotations.errors import RefusedError
 from annotations.models import FoundWord, Instance, WordValues
-from annotations.queries.answers import Spelt, spell
-from annotations.queries.scope import Scope, counted_once
+from annotations.queries.answers import Spelt
+from annotations.queries.scope import Scope
 from classifiers.distributions import Distribution, distribution
 from classifiers.features import VERSION
 from classifiers.recipes import Examples
@@ -58,19 +59,27 @@ class FeatureCounts:
         return found
 
 
-def feature_counts(scope: Scope, feature: str) -> FeatureCounts:
-    """The distribution of a wfr:fer over the open instances."""
+def values_of(scope: Scope, feature: str) -> tuple[dict[int, list[int]], dict[int, list[str]]]:
+    """A wfr:fer of the open instances, factored: each instance's words, and each word's values."""
     try:
         finding, extraction = split_feature(feature)
     except ValueError as error:
         raise RefusedError(str(error)) from None
-    everything = scope.targets()
-    targets = counted_once(everything)
-    words: dict[int, list[int]] = defaultdict(list)
-    found = FoundWord.objects.filter(instance__in=scope.instances().values("id"), rule=finding)
+    words: dict[int, list[int]] = {target.id: [] for target in scope.targets}
+    found = FoundWord.objects.filter(instance__in=scope.widened().instances().values("id"), rule=finding)
     for instance, word in found.values_list("instance", "word"):
-        words[instance].append(word)
-    described = WordValues.objects.filter(word__in=found.values("word"), rule=extraction)
-    values = {word: WordValues.unpack(packed) for word, packed in described.values_list("word", "packed")}
-    counts = distribution(((target.answer, words[target.id]) for target in targets), values)
-    return FeatureCounts(counts, spell(counts.by_group), len(targets), len(everything) - len(targets))
+        if instance in words:
+            words[instance].append(word)
+    values: dict[int, list[str]] = {}
+    for batch in batched(set(chain.from_iterable(words.values()))):
+        described = WordValues.objects.filter(word__in=batch, rule=extraction).values_list("word", "packed")
+        values |= {word: WordValues.unpack(packed) for word, packed in described}
+    return words, values
+
+
+def feature_counts(scope: Scope, feature: str) -> FeatureCounts:
+    """The distribution of a wfr:fer over the open instances."""
+    words, values = values_of(scope, feature)
+    targets = scope.distinct_targets
+    counts = distribution([(target.answer, words[target.id]) for target in targets], values)
+    return FeatureCounts(counts, scope.answers, len(targets), len(scope.targets) - len(targets))

@@ -1,19 +1,20 @@
 """What there is to know about a trained model."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
 import orjson
-from django.db.models import Count, Max, Sum
+from django.db.models import Count, Max, QuerySet, Sum
 
 from annotations.errors import RefusedError
-from annotations.models import Corpus, Fit, Inventory, Tag, TrainedModel
-from annotations.permissions import Actor
+from annotations.models import Corpus, Fit, Inventory, Role, Tag, TrainedModel
+from annotations.permissions import OPERATOR, Actor
 from annotations.queries import catalogue
 from annotations.queries.answers import spell
-from annotations.queries.review import predictions
+from annotations.queries.dictionary import live_senses
 from annotations.queries.scope import Scope, counted_once
 from classifiers.evaluation import Case, score
 
@@ -27,6 +28,18 @@ class ModelSummary:
     trained_at: datetime
     recipes: list[str] = field(default_factory=list)
     corpora: list[str] = field(default_factory=list)
+    stale: list[str] = field(default_factory=list)  # prepositions whose senses have changed since
+
+
+def stale(fits: QuerySet[Fit], inventory: Inventory) -> list[tuple[str, str]]:
+    """The model and preposition of each fit that was trained when there were other senses to choose from."""
+    senses = defaultdict(set)
+    for preposition, sense in live_senses(OPERATOR, inventory).values_list("preposition", "id"):
+        senses[preposition].add(sense)
+    rows = (
+        fits.filter(current=True).order_by("preposition").values_list("model__name", "preposition", "senses")
+    )
+    return [(model, preposition) for model, preposition, known in rows if set(known) != senses[preposition]]
 
 
 def summaries(actor: Actor, inventory: Inventory) -> list[ModelSummary]:
@@ -41,6 +54,8 @@ def summaries(actor: Actor, inventory: Inventory) -> list[ModelSummary]:
     used = fits.filter(corpora__isnull=False).values_list("model__name", "corpora__name")
     for name, corpus in used.distinct().order_by("corpora__name"):
         found[name].corpora.append(corpus)
+    for name, preposition in stale(fits, inventory) if actor.has(Role.READER) else ():
+        found[name].stale.append(preposition)
     return sorted(found.values(), key=lambda summary: summary.trained_at, reverse=True)
 
 
@@ -51,13 +66,13 @@ def _trained_on(fit: Fit) -> set[tuple[int, int]]:
 
 def evaluation(model: TrainedModel, corpora: Sequence[Corpus]) -> dict[str, Any]:
     """Score the stored predictions against the tags that name a sense. No prediction is a wrong one."""
-    scope = Scope(model.inventory, corpora)
-    tests = scope.instances().filter(answer__isnull=False).exclude(tag__origin=Tag.Origin.BULK_ACCEPTED)
+    scope = Scope(OPERATOR, model.inventory, corpora, chosen_model=model)
+    tests = scope.instances().filter(answer__isnull=False).exclude(origin=Tag.Origin.BULK_ACCEPTED)
     prepositions = dict(tests.values_list("id", "preposition"))
-    predicted = dict(predictions(model, scope).values_list("instance", "answer"))
+    predicted = dict(scope.predictions().values_list("instance", "answer"))
     fits = {fit.preposition: fit for fit in model.fits.filter(current=True)}
     commonest = {name: fit.commonest_id for name, fit in fits.items()}
-    targets = [target for target in scope.targets() if target.id in prepositions]
+    targets = [target for target in scope.targets if target.id in prepositions]
     answers = spell([*(target.answer for target in targets), *predicted.values(), *commonest.values()])
     targets = counted_once([target for target in targets if answers[target.answer].sense_ids])
     if not targets:
@@ -74,7 +89,7 @@ def evaluation(model: TrainedModel, corpora: Sequence[Corpus]) -> dict[str, Any]
             name := prepositions[target.id],
             answers[target.answer].sense_ids,
             sense(predicted.get(target.id)),
-            sense(commonest.get(name)),
+            sense(commonest.get(model.inventory.owner(name))),
         )
         for target in targets
     ]

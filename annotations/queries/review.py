@@ -1,55 +1,52 @@
-"""The review queue: predictions for instances that have no tag."""
+"""Predictions, as suggestions to a tagger."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
-from django.db.models import Count, Exists, OuterRef, QuerySet
+from django.db.models import Count, Exists, OuterRef
 
-from annotations.models import Prediction, Skip, Tag, TrainedModel
-from annotations.permissions import Actor
-from annotations.queries.answers import Spelt, spell
-from annotations.queries.concordance import Line, lines
+from annotations.models import Skip, Tag
+from annotations.queries.answers import UNTAGGED, Spelt, answers_beyond, spell
 from annotations.queries.scope import Scope
 
-
-def predictions(model: TrainedModel, scope: Scope) -> QuerySet[Prediction]:
-    fits = model.fits.filter(current=True)
-    if scope.preposition:
-        fits = fits.filter(preposition=scope.preposition)
-    found = Prediction.objects.filter(fit__in=fits, instance__corpus__in=scope.corpora)
-    return found.filter(instance__in=scope.instances().values("id")) if scope.selectors else found
+WAITING = "is:untagged is:predicted not is:skipped"
+SKIPPED = "is:untagged is:predicted is:skipped"
 
 
-def queue(actor: Actor, model: TrainedModel, scope: Scope, *, skipped: bool = False) -> QuerySet[Prediction]:
-    """What waits for this person or, with `skipped`, what they have put aside."""
-    here = {"instance": OuterRef("instance"), "inventory": model.inventory_id}
+def queue_sizes(scope: Scope) -> dict[str, int]:
+    """How many instances of each preposition are `WAITING`."""
+    here = {"instance": OuterRef("instance"), "inventory": scope.inventory}
     tagged = Exists(Tag.objects.filter(answer__isnull=False, **here))
-    put_aside = Exists(Skip.objects.filter(user=actor.user_id, **here))
-    return predictions(model, scope).filter(~tagged, put_aside if skipped else ~put_aside)
-
-
-def queue_sizes(actor: Actor, model: TrainedModel, scope: Scope) -> dict[str, int]:
-    return dict(queue(actor, model, scope).values_list("fit__preposition").annotate(count=Count("*")))
+    skipped = Exists(Skip.objects.filter(user=scope.actor.user_id, **here))
+    waiting = scope.predictions().filter(~tagged, ~skipped)
+    return dict(waiting.values_list("instance__preposition").annotate(count=Count("*")))
 
 
 class Suggestion(NamedTuple):
-    id: int
-    line: Line
     answer: Spelt
     runner_up: Spelt
     lead: float
 
 
-def suggestions(scope: Scope, page: Sequence[Prediction]) -> list[Suggestion]:
-    answers = spell(answer for found in page for answer in (found.answer_id, found.runner_up_id))
-    shown = {line.id: line for line in lines(scope, [found.instance_id for found in page])}
-    return [
-        Suggestion(
-            found.id,
-            shown[found.instance_id],
-            answers[found.answer_id],
-            answers[found.runner_up_id],
-            found.lead,
-        )
-        for found in page
-    ]
+def suggestions(scope: Scope, instance_ids: Collection[int] | None = None) -> dict[int, Suggestion]:
+    """By instance: for those given, or else for the whole of the scope before it was narrowed."""
+    found = scope.widened().predictions()
+    if instance_ids is not None:
+        found = found.filter(instance__in=instance_ids)
+    if not (rows := list(found.values_list("instance", "answer", "runner_up", "lead"))):
+        return {}
+    unusable = set(answers_beyond(scope.inventory, scope.actor.sense_statuses).values_list("id", flat=True))
+    answers = spell({answer for row in rows for answer in row[1:3]} - unusable)
+    return {
+        instance: Suggestion(answers.get(answer, UNTAGGED), answers.get(runner_up, UNTAGGED), lead)
+        for instance, answer, runner_up, lead in rows
+    }
+
+
+def briefly(found: Mapping[int, Suggestion]) -> dict[int, tuple[str, str, float]]:
+    """As the pages' scripts take them: the two versions, and the lead."""
+    versions = {tag: tag.version for tag in {tag for suggestion in found.values() for tag in suggestion[:2]}}
+    return {
+        key: (versions[best], versions[next_best], round(lead, 2))
+        for key, (best, next_best, lead) in found.items()
+    }

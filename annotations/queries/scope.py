@@ -1,12 +1,21 @@
-"""A set of instances that someone has open."""
+"""A set of instances that someone has open, as that person may see them.
+
+Every read of tags, notes and predictions for a person goes through here, so that drafts and blind
+rounds are hidden in one place. A scope keeps what it has read, and lasts for one request.
+"""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, NamedTuple
 
-from django.db.models import F, FilteredRelation, Q, QuerySet
+from django.db.models import Case, F, FilteredRelation, Q, QuerySet, Value, When
 
-from annotations.models import Corpus, Instance, Inventory
+from annotations.models import Batch, Corpus, Instance, Inventory, Note, Prediction, Role, TrainedModel
+from annotations.permissions import Actor
+from annotations.queries import catalogue
+from annotations.queries.answers import Spelt, answers_beyond, spell
+from annotations.queries.blindness import veiled
 from annotations.queries.selectors import condition
 
 
@@ -22,35 +31,114 @@ class Target(NamedTuple):
 
 @dataclass(frozen=True)
 class Scope:
+    actor: Actor
     inventory: Inventory
     corpora: Sequence[Corpus]
     preposition: str = ""  # empty: every preposition
-    selectors: tuple[str, ...] = ()  # all must hold
+    batch: Batch | None = None  # only its instances
+    own_share: bool = False  # and of those, only the actor's
+    chosen_model: TrainedModel | None = None
+    selectors: tuple[str, ...] = field(default=(), kw_only=True)  # all must hold
+    whole: "Scope | None" = field(default=None, kw_only=True)  # the scope that the selectors narrow
 
     def narrowed(self, *selectors: str) -> "Scope":
-        return replace(self, selectors=(*self.selectors, *filter(str.strip, selectors)))
+        added = tuple(filter(str.strip, selectors))
+        return replace(self, selectors=self.selectors + added, whole=self.widened()) if added else self
 
     def widened(self) -> "Scope":
-        return replace(self, selectors=())
+        return self.whole or self
+
+    @property
+    def judging(self) -> bool:
+        """In one's share of a blind round, one's own judgements stand for the tags."""
+        return self.own_share and self.batch is not None and self.batch.blind
+
+    @cached_property
+    def veil(self) -> QuerySet[Any] | None:
+        return self.whole.veil if self.whole else veiled(self.actor)
+
+    @cached_property
+    def model(self) -> TrainedModel | None:
+        """Whose predictions are the suggestions: the one chosen, or else the one trained last."""
+        if self.whole:
+            return self.whole.model
+        recent = [self.chosen_model] if self.chosen_model else None
+        return next(
+            iter(recent or catalogue.recent_models(self.actor, self.inventory, self.preposition)), None
+        )
+
+    def _tag_columns(self) -> dict[str, Any]:
+        columns = {"answer": "tag__answer", "origin": "tag__origin", "tagger": "tag__author"}
+        hidden = Q() if self.veil is None else Q(id__in=self.veil)
+        if not self.actor.has(Role.READER):
+            hidden |= Q(tag__answer__in=answers_beyond(self.inventory, self.actor.sense_statuses))
+        shown: dict[str, Any] = {}
+        for name, column in (columns | {"sense_as_given": "given_sense"}).items():
+            shown[name] = Case(When(hidden, then=Value(None)), default=F(column)) if hidden else F(column)
+        return shown | ({"answer": F("own__judgement")} if self.judging else {})
 
     def instances(self) -> QuerySet[Any]:
-        """Each has `tag`, its tag in the inventory, and `answer`, which is None where it is untagged."""
-        found = Instance.objects.filter(corpus__in=self.corpora)
+        """Each has its tag's `answer`, `origin` and `tagger`, which are None where it has none to show."""
+        found: QuerySet[Any] = Instance.objects.filter(corpus__in=self.corpora)
         if self.preposition:
             found = found.filter(preposition=self.preposition)
         found = found.annotate(tag=FilteredRelation("tags", condition=Q(tags__inventory=self.inventory)))
-        found = found.annotate(answer=F("tag__answer"))
-        return found.filter(*(condition(selector, self.inventory) for selector in self.selectors))
+        if self.own_share:
+            own = Q(assignments__batch=self.batch, assignments__user=self.actor.user_id)
+            found = found.annotate(own=FilteredRelation("assignments", condition=own)).filter(
+                own__isnull=False
+            )
+        elif self.batch:
+            found = found.filter(id__in=self.batch.assignments.values("instance"))
+        found = found.annotate(**self._tag_columns())
+        return found.filter(*(condition(selector, self) for selector in self.selectors))
 
+    def _unveiled(self, rows: QuerySet[Any]) -> QuerySet[Any]:
+        return rows if self.veil is None else rows.exclude(instance__in=self.veil)
+
+    def notes(self) -> QuerySet[Note]:
+        """In the whole inventory. Strangers see none."""
+        return self._unveiled(
+            self.inventory.notes.all() if self.actor.has(Role.READER) else Note.objects.none()
+        )
+
+    def predictions(self) -> QuerySet[Prediction]:
+        """Those of the model for the open instances, less any of a sense that is gone or hidden."""
+        if self.model is None:
+            return Prediction.objects.none()
+        fits = self.model.fits.filter(current=True)
+        found = Prediction.objects.filter(instance__corpus__in=self.corpora)
+        if self.preposition:
+            fits = fits.filter(preposition=self.inventory.owner(self.preposition))
+            found = found.filter(instance__preposition=self.preposition)
+        if self.selectors or self.batch:
+            found = found.filter(instance__in=self.instances().values("id"))
+        unusable = answers_beyond(self.inventory, self.actor.sense_statuses)
+        return self._unveiled(found.filter(fit__in=fits).exclude(answer__in=unusable))
+
+    @cached_property
     def targets(self) -> list[Target]:
+        """In the order of their ids."""
+        if self.whole:
+            matching = set(self.instances().values_list("id", flat=True))
+            return [target for target in self.whole.targets if target.id in matching]
         rows = self.instances().values_list("id", "corpus", "sentence", "start", "answer")
-        return sorted(map(Target._make, rows))
+        return list(map(Target._make, sorted(rows)))
+
+    @cached_property
+    def distinct_targets(self) -> list[Target]:
+        return counted_once(self.targets)
+
+    @cached_property
+    def answers(self) -> dict[int | None, Spelt]:
+        """At least those of the targets."""
+        return self.whole.answers if self.whole else spell({target.answer for target in self.targets})
 
 
 def counted_once(targets: Sequence[Target]) -> list[Target]:
     """Where the same target stands in several corpora, keep one corpus's copies: the first with a tag."""
-    home = {(sentence, start): corpus for _, corpus, sentence, start, _ in reversed(targets)}
-    if len(home) == len(targets):
+    if len({target[2:4] for target in targets}) == len(targets):
         return list(targets)
+    home = {(sentence, start): corpus for _, corpus, sentence, start, _ in reversed(targets)}
     home |= {(sentence, start): corpus for _, corpus, sentence, start, tag in reversed(targets) if tag}
     return [target for target in targets if home[target.sentence, target.start] == target.corpus]

@@ -1,13 +1,16 @@
 """The one place where a selector becomes SQL."""
 
 import operator
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from functools import reduce
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models.fields.json import KeyTextTransform
+from django.db.models.lookups import IExact
 
-from annotations.errors import RefusedError
-from annotations.models import Answer, FoundWord, Inventory, WordValues
+from annotations.errors import QueryError
+from annotations.models import Answer, Assignment, FoundWord, Role, Skip, User, WordValues
 from classifiers.selectors import (
     And,
     Not,
@@ -20,9 +23,50 @@ from classifiers.selectors import (
     unknown,
 )
 
+if TYPE_CHECKING:
+    from annotations.queries.scope import Scope
+
+METADATA = "meta."
+
+
+class Field(NamedTuple):
+    meaning: str
+    condition: Callable[[Term, "Scope"], Q]
+    values: Collection[str] | None  # all that it can have, where they are fixed
+
+
+FIELDS: dict[str, Field] = {}
+
+
+def _field(name: str, meaning: str, values: Collection[str] | None = None) -> Callable[[Any], Any]:
+    def register(condition: Callable[[Term, "Scope"], Q]) -> Callable[[Term, "Scope"], Q]:
+        FIELDS[name] = Field(meaning, condition, values)
+        return condition
+
+    return register
+
 
 def _any(conditions: Iterable[Q]) -> Q:
     return reduce(operator.or_, conditions)
+
+
+def _among(column: str, rows: QuerySet[Any]) -> Q:
+    """Never NULL, so that `not` keeps the instances that have no tag."""
+    return Q(**{f"{column}__in": rows.values("id"), f"{column}__isnull": False})
+
+
+def _has(rows: QuerySet[Any]) -> Q:
+    return Q(id__in=rows.values("instance"))
+
+
+def _named(term: Term, scope: "Scope") -> QuerySet[Answer]:
+    return scope.inventory.answers.filter(Q(senses__label__in=term.values) | Q(mark__in=term.values))
+
+
+def _numbers(term: Term) -> list[int]:
+    if not all(value.isdecimal() and len(value) < 19 for value in term.values):
+        raise SelectorError(f"{term.field} takes whole numbers.", term.at)
+    return list(map(int, term.values))
 
 
 def _feature(term: Term) -> Q:
@@ -34,62 +78,111 @@ def _feature(term: Term) -> Q:
     return Q(Exists(FoundWord.objects.filter(Exists(values), instance=OuterRef("pk"), rule=finding)))
 
 
-def _text(term: Term, inventory: Inventory) -> Q:
-    return _any(Q(sentence__text__icontains=value) for value in term.values)
+def _metadata(term: Term) -> Q:
+    key = term.field[len(METADATA) :]
+    text = KeyTextTransform(key, "metadata")
+    return Q(metadata__has_key=key) & _any(Q(IExact(text, value)) for value in term.values)
 
 
-def _sense(term: Term, inventory: Inventory) -> Q:
-    named = Q(senses__label__in=term.values) | Q(mark__in=term.values)
-    answers = Answer.objects.filter(named, inventory=inventory).values("id")
-    # Without the second test, `not sense:…` would be NULL for untagged instances, and lose them.
-    return Q(answer__in=answers, answer__isnull=False)
+@_field("text", "Anywhere in the sentence, in any letter case. A bare word means this.")
+def _text(term: Term, scope: "Scope") -> Q:
+    # SQLite folds the case of ASCII letters only, so the usual spellings of other words are given too.
+    cased = (form for v in term.values if not v.isascii() for form in (v.lower(), v.upper(), v.capitalize()))
+    return _any(Q(sentence__text__icontains=value) for value in sorted({*term.values, *cased}))
 
 
-def _corpus(term: Term, inventory: Inventory) -> Q:
-    return Q(corpus__name__in=term.values)
+@_field("sense", "Tagged with this label or mark.")
+def _sense(term: Term, scope: "Scope") -> Q:
+    return _among("answer", _named(term, scope))
 
 
-STATES = {"tagged": Q(answer__isnull=False), "untagged": Q(answer__isnull=True), "unplaced": Q(start=None)}
+@_field("predicted", "The model predicts this label or mark.")
+def _predicted(term: Term, scope: "Scope") -> Q:
+    return _has(scope.widened().predictions().filter(answer__in=_named(term, scope)))
 
 
-def _state(term: Term, inventory: Inventory) -> Q:
-    for value in term.values:
-        if value.lower() not in STATES:
-            raise SelectorError(unknown("state", value, STATES), term.at)
-    return _any(STATES[value.lower()] for value in term.values)
+@_field("exploitation", "Tagged as this kind of exploitation.", Answer.Exploitation.values)
+def _exploitation(term: Term, scope: "Scope") -> Q:
+    return _among("answer", scope.inventory.answers.filter(exploitation__in=map(str.lower, term.values)))
 
 
-FIELDS: dict[str, Callable[[Term, Inventory], Q]] = {
-    "text": _text,
-    "sense": _sense,
-    "corpus": _corpus,
-    "is": _state,
+@_field("corpus", "In this corpus.")
+def _corpus(term: Term, scope: "Scope") -> Q:
+    return Q(corpus__in=[corpus.id for corpus in scope.corpora if corpus.name in term.values])
+
+
+@_field("by", "Tagged by this person, or by `me`.")
+def _by(term: Term, scope: "Scope") -> Q:
+    scope.actor.require(Role.READER)
+    me = Q(id=scope.actor.user_id) if "me" in term.values else Q()
+    return _among("tagger", User.objects.filter(me | Q(username__in=term.values))) & Q(answer__isnull=False)
+
+
+@_field("note", "Anywhere in the note.")
+def _note(term: Term, scope: "Scope") -> Q:
+    return _has(scope.notes().filter(_any(Q(text__icontains=value) for value in term.values)))
+
+
+@_field("batch", "In the batch with this number.")
+def _batch(term: Term, scope: "Scope") -> Q:
+    scope.actor.require(Role.READER)
+    return _has(Assignment.objects.filter(batch__in=_numbers(term)))
+
+
+@_field("id", "The instance with this id, ours or its file's.")
+def _id(term: Term, scope: "Scope") -> Q:
+    ours = [int(value) for value in term.values if value.isdecimal() and len(value) < 19]
+    return Q(id__in=ours) | Q(source_id__in=term.values)
+
+
+STATES: dict[str, Callable[["Scope"], Q]] = {
+    "tagged": lambda scope: Q(answer__isnull=False),
+    "untagged": lambda scope: Q(answer__isnull=True),
+    "exploitation": lambda scope: _among("answer", scope.inventory.answers.exclude(exploitation="")),
+    "flagged": lambda scope: _has(scope.notes().filter(discuss=True)),
+    "noted": lambda scope: _has(scope.notes().exclude(text="")),
+    "predicted": lambda scope: _has(scope.widened().predictions()),
+    "skipped": lambda scope: _has(Skip.objects.filter(inventory=scope.inventory, user=scope.actor.user_id)),
+    "corrected": lambda scope: ~Q(corrections={}),
+    "unplaced": lambda scope: Q(start=None),
 }
 
 
-def _condition(selector: Selector, inventory: Inventory) -> Q:
+@_field("is", "In this state.", STATES)
+def _state(term: Term, scope: "Scope") -> Q:
+    return _any(STATES[value.lower()](scope) for value in term.values)
+
+
+def _condition(selector: Selector, scope: "Scope") -> Q:
     if isinstance(selector, Not):
-        return ~_condition(selector.part, inventory)
+        return ~_condition(selector.part, scope)
     if not isinstance(selector, Term):
-        parts = [_condition(part, inventory) for part in selector.parts]
+        parts = [_condition(part, scope) for part in selector.parts]
         return Q(*parts) if isinstance(selector, And) else _any(parts)
     if ":" in selector.field:
         return _feature(selector)
-    field = selector.field.lower() or "text"
-    if field not in FIELDS:
+    name = selector.field.lower() or "text"
+    if name.startswith(METADATA) and name != METADATA:
+        return _metadata(selector)
+    if name not in FIELDS:
         advice = "A feature has three parts, as in hr:ln:noun.time."
-        raise SelectorError(f"{unknown('field', field, FIELDS)} {advice}", selector.at)
-    return FIELDS[field](selector, inventory)
+        raise SelectorError(f"{unknown('field', name, FIELDS)} {advice}", selector.at)
+    valid = FIELDS[name].values
+    for value in map(str.lower, selector.values):
+        if valid is not None and value not in valid:
+            raise SelectorError(unknown(f"value of {name}", value, valid), selector.at)
+    return FIELDS[name].condition(selector, scope)
 
 
-def condition(selector: str, inventory: Inventory) -> Q:
+def condition(selector: str, scope: "Scope") -> Q:
     """A filter for `Scope.instances`."""
     try:
-        return _condition(parse_selector(selector), inventory)
+        return _condition(parse_selector(selector), scope)
     except SelectorError as error:
-        raise RefusedError(str(error)) from None
+        raise QueryError(str(error), selector, error.at) from None
 
 
-def term(field: str, value: str) -> str:
-    """The selector for one value, or none if there is no value."""
-    return f"{field}:{quote(value)}" if value else ""
+def term(field: str, *values: str) -> str:
+    """The selector for any of the values, or none if there is no value."""
+    given = [quote(value) for value in values if value]
+    return f"{field}:{','.join(given)}" if given else ""

@@ -1,39 +1,63 @@
 """Finding or making the answer for a choice."""
 
-from collections.abc import Sequence
+from collections.abc import Collection
+from typing import NamedTuple
 
 from django.db import transaction
 
 from annotations.errors import RefusedError
-from annotations.formats.choices import MARKS
-from annotations.formats.records import Choice
 from annotations.models import Answer, Inventory
 from annotations.models.dictionary import natural_order
+from annotations.permissions import OPERATOR
+from annotations.queries.answers import Spelt, marks
 from annotations.queries.dictionary import senses_of
 
 
-def answer_for(inventory: Inventory, sense_ids: Sequence[int], mark: str = "") -> int:
-    key = Answer.key_of(list(sense_ids), mark)
+class Chosen(NamedTuple):
+    """What a person chose. Pages name senses by id, so a renumbering cannot change what was meant."""
+
+    senses: Collection[str | int] = ()  # labels or ids
+    mark: str = ""
+    exploitation: str = ""
+
+
+def answer_for(
+    inventory: Inventory, sense_ids: Collection[int], mark: str = "", exploitation: str = ""
+) -> int:
+    key = Answer.key_of(sense_ids, mark, exploitation)
     if known := list(inventory.answers.filter(key=key).values_list("id", flat=True)):
         return known[0]
     with transaction.atomic():
-        answer, created = inventory.answers.get_or_create(key=key, defaults={"mark": mark})
+        defaults = {"mark": mark, "exploitation": exploitation}
+        answer, created = inventory.answers.get_or_create(key=key, defaults=defaults)
         if created:
             answer.senses.set(sense_ids)
     return answer.id
 
 
-def answer_chosen(inventory: Inventory, preposition: str, choice: Choice) -> int:
-    """The answer for what a person chose, which must be senses of the preposition or a known mark."""
-    if choice.mark:
-        if choice.labels:
+def answer_chosen(inventory: Inventory, preposition: str, chosen: Chosen) -> tuple[int | None, Spelt]:
+    """The answer, and what it says. It must be senses of the preposition, a known mark, or nothing."""
+    if chosen.exploitation and not (chosen.senses and chosen.exploitation in Answer.Exploitation.values):
+        raise RefusedError(
+            f"An exploitation is of a sense, and one of: {', '.join(Answer.Exploitation.values)}."
+        )
+    if chosen.mark:
+        if chosen.senses:
             raise RefusedError("A tag has senses or a mark, not both.")
-        if choice.mark not in MARKS and not inventory.answers.filter(mark=choice.mark).exists():
-            raise RefusedError(f'"{choice.mark}" is no mark. Choose from: {", ".join(MARKS)}.')
-        return answer_for(inventory, [], choice.mark)
-    senses = dict(senses_of(inventory, preposition).values_list("label", "id"))
-    for label in choice.labels:
-        if label not in senses:
-            valid = ", ".join(sorted(senses, key=natural_order)) or "none yet"
-            raise RefusedError(f'"{preposition}" has no sense "{label}" in {inventory}. Its senses: {valid}.')
-    return answer_for(inventory, [senses[label] for label in choice.labels])
+        if chosen.mark not in marks(inventory) and not inventory.answers.filter(mark=chosen.mark).exists():
+            raise RefusedError(f'"{chosen.mark}" is no mark. Choose from: {", ".join(marks(inventory))}.')
+        return answer_for(inventory, [], chosen.mark), Spelt(mark=chosen.mark)
+    if not chosen.senses:
+        return None, Spelt()
+    labels = dict(senses_of(OPERATOR, inventory, preposition).values_list("id", "label"))
+    ids: dict[str | int, int] = {name: key for key, label in labels.items() for name in (key, label)}
+    for name in chosen.senses:
+        if name not in ids:
+            valid = ", ".join(sorted(labels.values(), key=natural_order)) or "none yet"
+            lack = (
+                f'no sense "{name}"' if isinstance(name, str) else f"no sense with the id {name} (any longer)"
+            )
+            raise RefusedError(f'"{preposition}" has {lack} in {inventory}. Its senses: {valid}.')
+    senses = sorted({ids[name] for name in chosen.senses}, key=lambda key: natural_order(labels[key]))
+    spelt = Spelt(tuple(senses), tuple(labels[key] for key in senses), exploitation=chosen.exploitation)
+    return answer_for(inventory, senses, exploitation=chosen.exploitation), spelt

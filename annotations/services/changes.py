@@ -6,14 +6,16 @@ from dataclasses import dataclass
 from typing import Any
 
 import orjson
-from django.db import transaction
+from django.db import IntegrityError, models, transaction
 
-from annotations.database import insert
-from annotations.errors import ConflictError
-from annotations.models import Change, Edit, Inventory, Role
+from annotations.database import batched, insert
+from annotations.errors import ConflictError, RefusedError
+from annotations.models import Batch, Change, Edit, Inventory, Notice, Role, User
 from annotations.permissions import Actor
+from annotations.queries.history import as_text
 
 State = dict[str, Any] | None  # None: the object does not exist
+MAX_TEXT = 10_000
 
 
 @dataclass(frozen=True)
@@ -26,21 +28,76 @@ class Kind:
     write: Callable[[Inventory, Mapping[int, State]], None]
 
 
+def table_kind(
+    name: str, role: Role, model: type[models.Model], subject: str, columns: Sequence[str]
+) -> Kind:
+    """For an object that is one row, known within its inventory by the column `subject`."""
+
+    key = [subject] if subject == "id" else [subject, "inventory_id"]
+
+    def rows(inventory: Inventory, subjects: Sequence[int]) -> models.QuerySet[Any]:
+        return model._default_manager.filter(inventory=inventory, **{f"{subject}__in": subjects})
+
+    def read(inventory: Inventory, subjects: Sequence[int]) -> dict[int, State]:
+        states: dict[int, State] = dict.fromkeys(subjects)
+        for batch in batched(subjects):
+            for known, *values in rows(inventory, batch).values_list(subject, *columns):
+                states[known] = dict(zip(columns, values, strict=True))
+        return states
+
+    def write(inventory: Inventory, states: Mapping[int, State]) -> None:
+        for batch in batched(known for known, state in states.items() if state is None):
+            rows(inventory, batch).delete()
+        kept = [(known, inventory.id, *map(state.get, columns)) for known, state in states.items() if state]
+        insert(model, [subject, "inventory_id", *columns], kept, key=key)
+
+    return Kind(name, role, read, write)
+
+
+class StaleError(ConflictError):
+    """A write was based on what someone else has changed since. Both of them are told."""
+
+    def __init__(self, kind: Kind, subject: int, what: str, conflicts: Sequence[Mapping[str, Any]]) -> None:
+        super().__init__(f"Someone has changed {what} since you read it, so nothing was saved.", conflicts)
+        self.kind, self.subject, self.what = kind, subject, what
+
+    def tell_the_other(self, actor: Actor) -> None:
+        edits = Edit.objects.filter(kind=self.kind.name, subject=self.subject).order_by("-change")
+        other = edits.values_list("change__author", flat=True).first()
+        if other and actor.user_id and other != actor.user_id:
+            name, first = User.objects.get(id=actor.user_id), self.conflicts[0]
+            wanted, stands = (f"“{as_text(first[side])[:200]}”" for side in ("yours", "theirs"))
+            clash = f"{name} was changing {self.what} at the same time as you"
+            Notice.objects.get_or_create(
+                user_id=other, text=f"{clash}: to {wanted}, where you have {stands}."
+            )
+
+
 @contextmanager
-def writing(inventory: Inventory) -> Iterator[None]:
+def writing(actor: Actor, inventory: Inventory) -> Iterator[None]:
     """A transaction in which no one else edits the inventory, so that what was read stays true."""
-    with transaction.atomic():
-        if transaction.get_connection().features.has_select_for_update:
-            Inventory.objects.select_for_update(no_key=True).get(id=inventory.id)
-        yield
+    try:
+        with transaction.atomic():
+            if transaction.get_connection().features.has_select_for_update:
+                Inventory.objects.select_for_update(no_key=True).get(id=inventory.id)
+            yield
+    except StaleError as error:
+        error.tell_the_other(actor)
+        raise
 
 
 def already_made(actor: Actor, uid: str) -> Change | None:
     """The change that an earlier try of the same request made."""
-    change = Change.objects.exclude(uid="").filter(uid=uid).first() if uid else None
-    if change and change.author_id != actor.user_id:
+    made = list(Change.objects.exclude(uid="").filter(uid=uid)) if uid else []
+    if made and made[0].author_id != actor.user_id:
         raise ConflictError(f'The change id "{uid}" is taken. Send a new one with each request.')
-    return change
+    return made[0] if made else None
+
+
+def checked_text(text: str, what: str) -> str:
+    if len(text) > MAX_TEXT:
+        raise RefusedError(f"The {what} has more than {MAX_TEXT:,} characters. Shorten it.")
+    return text.replace("\r\n", "\n")
 
 
 @dataclass(frozen=True)
@@ -51,6 +108,10 @@ class Revision:
     before: Mapping[int, State]
     after: Mapping[int, State]
 
+    @property
+    def edits(self) -> dict[int, State]:
+        return {subject: state for subject, state in self.after.items() if state != self.before[subject]}
+
 
 def commit(
     actor: Actor,
@@ -59,26 +120,39 @@ def commit(
     *revisions: Revision,
     uid: str = "",
     undoes: Change | None = None,
+    batch: Batch | None = None,
 ) -> Change:
     """Write the revisions as one change. Call it inside `writing`, where their states were read."""
+    edits = [(revision, revision.edits) for revision in revisions]
     change = Change.objects.create(
         author_id=actor.user_id,
         inventory=inventory,
         summary=summary,
-        size=sum(len(revision.after) for revision in revisions),
+        size=sum(len(states) for _, states in edits),
         uid=uid,
         undoes=undoes,
+        batch=batch,
     )
-    for revision in revisions:
+    for revision, states in edits:
         actor.require(revision.kind.role)
-        revision.kind.write(inventory, revision.after)
-        edits = (
+        try:
+            revision.kind.write(inventory, states)
+        except IntegrityError:
+            raise ConflictError(
+                f"Another {revision.kind.name} has that name now, so nothing was saved."
+            ) from None
+        rows = (
             (change.id, revision.kind.name, subject, _json(revision.before[subject]), _json(after))
-            for subject, after in revision.after.items()
+            for subject, after in states.items()
         )
-        insert(Edit, ["change_id", "kind", "subject", "before", "after"], edits)
+        insert(Edit, ["change_id", "kind", "subject", "before", "after"], rows)
     return change
 
 
 def _json(state: State) -> str | None:
     return None if state is None else orjson.dumps(state).decode()
+
+
+def dismiss_notice(actor: Actor, notice_id: int) -> None:
+    actor.require(Role.READER)
+    Notice.objects.filter(id=notice_id, user=actor.user_id).delete()

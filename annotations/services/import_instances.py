@@ -4,19 +4,21 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 import orjson
+from django.db.models import Sum
 
 from annotations.database import insert
 from annotations.formats.choices import write_choice
 from annotations.formats.records import Choice, InstanceRecord, Place, Problem, TagRecord
-from annotations.models import Corpus, Instance, Inventory, Sentence, Tag
+from annotations.models import Corpus, Instance, Inventory, Sense, Sentence, Tag
 from annotations.permissions import Actor
 from annotations.queries.answers import spell
-from annotations.queries.dictionary import senses_of
+from annotations.queries.blindness import veiled
 from annotations.services.answers import answer_for
 from annotations.services.changes import writing
+from annotations.services.import_senses import senses_by_label
 
 IMPORT_KEY = ("sentence_id", "corpus_id", "preposition", "source_id", "given_offset")
-COLUMNS = (*IMPORT_KEY, "start", "end", "given_sense", "metadata", "features_version")
+COLUMNS = (*IMPORT_KEY, "start", "end", "given_sense", "metadata", "corrections", "features_version")
 
 
 class InstanceWriter:
@@ -33,13 +35,16 @@ class InstanceWriter:
         self.tags = 0
         self.problems: list[Problem] = []
         self._places: dict[int, Place] = {}
-        self._answers: dict[tuple[str, Choice], int] = {}
-        self._senses: dict[str, dict[str, int]] = {}
+        self._answers: dict[tuple[str, Choice], int | None] = {}
+        self._senses: dict[tuple[str, str], Sense] = {}
+        self._versions: object = None
+        hidden = veiled(actor)
+        self._veil = set() if hidden is None else set(hidden.values_list("id", flat=True))
 
     def add_instances(self, records: Sequence[InstanceRecord]) -> None:
         digests = [Sentence.digest_of(record.sentence) for record in records]
         texts = dict(zip(digests, (record.sentence for record in records), strict=True))
-        with writing(self.inventory):
+        with writing(self.actor, self.inventory):
             # Sorted, so that two imports of the same sentences take their locks in the same order.
             insert(Sentence, ["digest", "text"], sorted(texts.items()))
             stored = Sentence.objects.filter(digest__in=texts).values_list("digest", "id")
@@ -55,7 +60,14 @@ class InstanceWriter:
                 for digest, new in zip(digests, records, strict=True)
             ]
             rows = (
-                (*key, *(new.span or (None, None)), new.given_sense, orjson.dumps(new.metadata).decode(), 0)
+                (
+                    *key,
+                    *(new.span or (None, None)),
+                    new.given_sense,
+                    orjson.dumps(new.metadata).decode(),
+                    "{}",
+                    0,
+                )
                 for key, new in zip(keys, records, strict=True)
             )
             self.instances += insert(Instance, COLUMNS, rows)
@@ -96,34 +108,49 @@ class InstanceWriter:
                 self.problems.append(
                     Problem(record.place, f'{subject} with the id "{record.source_id}". {advice}')
                 )
-        with writing(self.inventory):
+        with writing(self.actor, self.inventory):
             self.inventory.corpora.add(*corpora)
             self._tag(tags)
 
-    def _answer(self, preposition: str, choice: Choice) -> int:
+    def _answer(self, preposition: str, choice: Choice) -> int | None:
+        """None if its senses have all been retired."""
         if (preposition, choice) not in self._answers:
-            if preposition not in self._senses:
-                self._senses[preposition] = dict(
-                    senses_of(self.inventory, preposition).values_list("label", "id")
-                )
-            senses = [self._senses[preposition][label] for label in choice.labels]
-            self._answers[preposition, choice] = answer_for(self.inventory, senses, choice.mark)
+            named = (self._senses[self.inventory.owner(preposition), label] for label in choice.labels)
+            senses = [sense.id for sense in named if sense.live]
+            answer = (
+                answer_for(self.inventory, senses, choice.mark, choice.exploitation)
+                if senses or choice.mark
+                else None
+            )
+            self._answers[preposition, choice] = answer
         return self._answers[preposition, choice]
 
+    def _refresh_senses(self) -> None:
+        """An editor may reshape them between two batches."""
+        if (versions := self.inventory.senses.aggregate(Sum("version"))) != self._versions:
+            self._versions, self._senses, self._answers = versions, senses_by_label(self.inventory), {}
+
     def _tag(self, tags: Sequence[tuple[int, str, Choice, Place]]) -> None:
+        self._refresh_senses()
         stored = self.inventory.tags.filter(instance__in=[instance for instance, *_ in tags])
-        existing = {
+        existing: dict[int, tuple[int | None, str]] = {
             key: (answer, origin)
             for key, answer, origin in stored.values_list("instance", "answer", "origin")
         }
         imported = Tag.Origin.IMPORTED.value
-        rows, disputed = [], []
+        rows, disputed, veil = [], [], self._veil
         for instance, preposition, choice, place in tags:
             answer = self._answer(preposition, choice)
-            if instance not in existing:
+            if answer is None and instance not in existing:
+                self.problems.append(
+                    Problem(place, f"The sense {write_choice(choice)} is retired, so this has no tag.")
+                )
+            elif instance not in existing:
                 existing[instance] = (answer, imported)
                 rows.append((instance, self.inventory.id, answer, imported, self.actor.user_id))
-            elif existing[instance][0] != answer and existing[instance][1] == imported:
+            elif (
+                existing[instance][0] != answer and existing[instance][1] == imported and instance not in veil
+            ):
                 disputed.append((place, existing[instance][0], choice))
         self.tags += insert(Tag, ["instance_id", "inventory_id", "answer_id", "origin", "author_id"], rows)
         spelt = spell(kept for _, kept, _ in disputed)

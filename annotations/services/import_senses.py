@@ -8,6 +8,21 @@ from annotations.models import Inventory, PatternBox, Sense
 from annotations.wording import count
 
 
+def senses_by_label(inventory: Inventory) -> dict[tuple[str, str], Sense]:
+    """What a file means by each preposition and label.
+
+    A file may be older than a renumbering or a merge, so labels that are out of use are known too.
+    """
+    senses = inventory.senses.exclude(status=Sense.Status.WITHDRAWN).in_bulk()
+
+    def successor(sense: Sense) -> Sense:
+        return successor(senses[sense.merged_into_id]) if sense.merged_into_id in senses else sense
+
+    by_rank = sorted(senses.values(), key=lambda sense: (sense.live, sense.id))
+    named = [(sense.given_label, sense) for sense in by_rank] + [(sense.label, sense) for sense in by_rank]
+    return {(sense.preposition, label): successor(sense) for label, sense in named}
+
+
 def write_senses(
     inventory: Inventory,
     definitions: Sequence[SenseRecord],
@@ -21,20 +36,20 @@ def write_senses(
     A label that is only used makes a provisional sense, unless such labels are all that a `new`
     inventory has to go by.
     """
-    senses = {(sense.preposition, sense.label): sense for sense in inventory.senses.all()}
+    senses = senses_by_label(inventory)
     known = len(senses)
     problems, defined = [], []
 
     def sense_for(preposition: str, label: str, status: str = Sense.Status.ACTIVE) -> Sense:
         if (preposition, label) not in senses:
             senses[preposition, label] = Sense(
-                inventory=inventory, preposition=preposition, label=label, status=status
+                inventory=inventory, preposition=preposition, label=label, given_label=label, status=status
             )
         return senses[preposition, label]
 
     for record in definitions:
-        sense = sense_for(record.preposition, record.label)
-        if sense.version > 1 or sense.definition == record.definition:
+        sense = sense_for(inventory.owner(record.preposition), record.label)
+        if sense.version > 1 or sense.label != record.label or sense.definition == record.definition:
             continue  # an editor's word stands
         if sense.definition:
             problems.append(Problem(record.place, f"{sense} has another definition already, which was kept."))
@@ -46,10 +61,10 @@ def write_senses(
     first_use: dict[tuple[str, str], Place] = {}
     for used in labelled:
         for label in used.choice.labels if used.choice else ():
-            if (key := (used.preposition, label)) not in senses:
+            if (key := (inventory.owner(used.preposition), label)) not in senses:
                 uses[key] += 1
                 first_use.setdefault(key, used.place)
-    first_use |= {(box.preposition, box.label): box.place for box in boxes}
+    first_use |= {(inventory.owner(box.preposition), box.label): box.place for box in boxes}
     status = Sense.Status.ACTIVE if new and not definitions else Sense.Status.PROVISIONAL
     for key, place in first_use.items():
         if key not in senses and (sense := sense_for(*key, status)).provisional:
@@ -76,11 +91,13 @@ def _write_boxes(
     )
     added = []
     for record in records:
-        sense = senses[record.preposition, record.label]
+        sense = senses[inventory.owner(record.preposition), record.label]
+        if sense.version > 1 or sense.label != record.label:
+            continue
         if sense.id not in boxes:
             boxes[sense.id] = PatternBox(sense_id=sense.id, **record.fields)
             added.append(boxes[sense.id])
-        elif sense.version == 1 and not record.fields.items() <= boxes[sense.id].contents().items():
+        elif not record.fields.items() <= boxes[sense.id].contents().items():
             problems.append(
                 Problem(record.place, f"{sense} has another pattern box already, which was kept.")
             )

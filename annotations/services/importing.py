@@ -155,7 +155,7 @@ def write_contents(
             given: Corpus.objects.get_or_create(name=name, defaults=about)[0] for given, name in names.items()
         }
         target.corpora.add(*corpora.values())
-        with writing(target):
+        with writing(actor, target):
             labelled: list[InstanceRecord | TagRecord] = [*contents.instances, *contents.tags]
             senses, boxes, problems = write_senses(target, contents.senses, contents.boxes, labelled, new=new)
 

@@ -8,5 +8,5 @@ def checked_name(name: str, kind: str) -> str:
     """A name stands in addresses and file names, which bounds what it may hold."""
     name = " ".join(name.split())
     if not name.strip(".") or len(name) > MAX_NAME or not name.isprintable() or set(name) & set("/\\"):
-        raise RefusedError(f'"{name}" cannot name a {kind}. Use 1 to {MAX_NAME} characters, with no slash.')
+        raise RefusedError(f'"{name}" cannot name the {kind}. Use 1 to {MAX_NAME} characters, with no slash.')
     return name

@@ -8,13 +8,14 @@ from django.db.models import QuerySet
 
 from annotations.database import batched, give_way, insert
 from annotations.models import FoundWord, Instance, Job, Role, Sentence, StoredParse, WordValues
-from annotations.permissions import Actor
+from annotations.permissions import OPERATOR, Actor
 from annotations.queries.features import unparsed
 from annotations.queries.scope import Scope
 from annotations.services import jobs
 from annotations.services.jobs import Plan, Say, Work
 from classifiers import resources
 from classifiers.features import VERSION, Word, describe, find_words
+from classifiers.features.corrections import corrected
 from classifiers.parses import Parse
 from classifiers.parsing import parse, parser_name
 
@@ -27,12 +28,24 @@ def parse_work(instances: QuerySet[Instance]) -> list[Work]:
     return [Work("parse", "Parsing sentences", {"instance_ids": batch}) for batch in batched(ids, BATCH)]
 
 
-def plan_parse(actor: Actor, instances: QuerySet[Instance], what: str) -> Plan:
+def plan_parse(actor: Actor, instances: QuerySet[Instance], what: str, *, again: bool = False) -> Plan:
+    """With `again`, sentences that have a parse get a new one, as after an upgrade of the parser."""
     actor.require(Role.EDITOR)
+    if again:
+        with transaction.atomic():
+            sentences = instances.values("sentence")
+            StoredParse.objects.filter(sentence__in=sentences).delete()
+            instances = Instance.objects.filter(sentence__in=sentences)
+            instances.update(features_version=0)
     return Plan(actor, f"Parse {what}", {"kind": "parse"}, [parse_work(instances)])
 
 
-def ensure_parsed(actor: Actor, scope: Scope) -> Job | None:
+def refresh_features(instance_ids: list[int]) -> None:
+    work = parse_work(Instance.objects.filter(id__in=instance_ids))
+    jobs.start(Plan(OPERATOR, "Follow a correction", {"kind": "parse"}, [work]))
+
+
+def ensure_parsed(scope: Scope) -> Job | None:
     """The job that is making the features which a view of one preposition lacks, started if need be."""
     instances = Instance.objects.filter(preposition=scope.preposition, corpus__in=scope.corpora)
     if not unparsed(instances).exists():
@@ -41,7 +54,7 @@ def ensure_parsed(actor: Actor, scope: Scope) -> Job | None:
     for job in Job.objects.filter(state=Job.State.RUNNING):
         if job.subject == subject:
             return job
-    return jobs.start(Plan(actor, f"Parse “{scope.preposition}”", subject, [parse_work(instances)]))
+    return jobs.start(Plan(scope.actor, f"Parse “{scope.preposition}”", subject, [parse_work(instances)]))
 
 
 def _parses(sentence_ids: Collection[int]) -> tuple[dict[int, Parse], int]:
@@ -74,23 +87,29 @@ def _store_words(words: Mapping[int, Word]) -> None:
 
 def parse_instances(say: Say, instance_ids: list[int]) -> dict[str, Any]:
     waiting = unparsed(Instance.objects.filter(id__in=instance_ids))
-    targets: list[tuple[Any, ...]] = list(waiting.values_list("id", "sentence", "start", "end"))
+    targets: list[tuple[Any, ...]] = list(
+        waiting.values_list("id", "sentence", "start", "end", "corrections")
+    )
     if not targets:
         return {}
     for name in resources.missing():
         resources.fetch(name, say)
         say("Parsing sentences")
-    parses, parsed = _parses({sentence for _, sentence, _, _ in targets})
+    parses, parsed = _parses({target[1] for target in targets})
     words: dict[int, Word] = {}
     rows = []
-    for instance, sentence, start, end in targets:
-        for rule, found in find_words(parses[sentence], start, end).items():
+    for instance, sentence, start, end, corrections in targets:
+        picked = corrected(find_words(parses[sentence], start, end), parses[sentence], corrections)
+        for rule, found in picked.items():
             for one in found:
                 words[key := one.word.key] = one.word
                 rows.append((instance, rule, one.start, one.end, key))
     _store_words(words)
+    read = {target[0]: target[-1] for target in targets}
     with transaction.atomic():
-        still = set(waiting.select_for_update(no_key=True).order_by("id").values_list("id", flat=True))
+        locked = waiting.select_for_update(no_key=True).order_by("id").values_list("id", "corrections")
+        # One that has been corrected meanwhile is left to the job that the correction started.
+        still = {instance for instance, corrections in locked if corrections == read.get(instance)}
         FoundWord.objects.filter(instance__in=still).delete()
         insert(FoundWord, ["instance_id", "rule", "start", "end", "word"], (r for r in rows if r[0] in still))
         Instance.objects.filter(id__in=still).update(features_version=VERSION)

@@ -5,44 +5,52 @@ from typing import Any
 
 from django.db.models import F
 
-from annotations.errors import ConflictError, RefusedError
+from annotations.errors import RefusedError
 from annotations.models import Change, Inventory, PatternBox, Role, Sense
+from annotations.models.dictionary import field_title
 from annotations.permissions import Actor
-from annotations.services.changes import Kind, Revision, State, already_made, commit, writing
+from annotations.services.changes import (
+    Kind,
+    Revision,
+    StaleError,
+    State,
+    already_made,
+    checked_text,
+    commit,
+    writing,
+)
 
-MAX_FIELD = 10_000
+COLUMNS = ("label", "definition", "status", "merged_into_id")
 
 
 def _read(inventory: Inventory, sense_ids: Sequence[int]) -> dict[int, State]:
-    return {
-        sense.id: {
-            "definition": sense.definition,
-            "status": sense.status,
-            "box": sense.box.contents() if hasattr(sense, "box") else None,
-        }
-        for sense in inventory.senses.filter(id__in=sense_ids).select_related("box")
+    found = inventory.senses.filter(id__in=sense_ids).exclude(status=Sense.Status.WITHDRAWN)
+    return dict.fromkeys(sense_ids) | {
+        sense.id: {name: getattr(sense, name) for name in COLUMNS} | {"box": sense.box_contents()}
+        for sense in found.select_related("box")
     }
 
 
 def _write(inventory: Inventory, states: Mapping[int, State]) -> None:
+    # Withdrawing them all first frees their labels, which two of them may be swapping.
+    inventory.senses.filter(id__in=states).update(status=Sense.Status.WITHDRAWN, version=F("version") + 1)
+    PatternBox.objects.filter(sense__in=states).delete()
     for sense_id, state in states.items():
-        assert state is not None, "a sense is never deleted"
-        fields = {name: value for name, value in state.items() if name != "box"}
-        inventory.senses.filter(id=sense_id).update(**fields, version=F("version") + 1)
-        if state["box"] is None:
-            PatternBox.objects.filter(sense=sense_id).delete()
-        else:
-            PatternBox(sense_id=sense_id, **state["box"]).save()
+        if state:
+            inventory.senses.filter(id=sense_id).update(**{name: state[name] for name in COLUMNS})
+            if state["box"] is not None:
+                PatternBox.objects.create(sense_id=sense_id, **state["box"])
 
 
 SENSE = Kind("sense", Role.EDITOR, _read, _write)
 
 
-def field_title(name: str) -> str:
-    if name == "definition":
-        return name
-    title = str(PatternBox._meta.get_field(name).verbose_name)  # type: ignore[union-attr]
-    return f"governor's {title}" if name.startswith("governor_") and "governor" not in title else title
+def live_state(sense: Sense) -> dict[str, Any]:
+    """The sense as it is now. Call it inside `writing`."""
+    sense.refresh_from_db(fields=["label", "status", "version"])
+    if not sense.live:
+        raise RefusedError(f"{sense} has been {sense.status}. Undo that in its history to change it.")
+    return _read(sense.inventory, [sense.id])[sense.id] or {}
 
 
 def _same(old: object, new: object) -> bool:
@@ -55,32 +63,28 @@ def edit(
 ) -> Change | None:
     """Set `definition` or fields of the box. Defining a provisional sense puts it in the dictionary."""
     actor.require(Role.EDITOR)
-    for name, value in fields.items():
-        if isinstance(value, str) and len(value) > MAX_FIELD:
-            raise RefusedError(f"The {field_title(name)} has more than {MAX_FIELD:,} characters. Shorten it.")
-    with writing(sense.inventory):
+    fields = {k: checked_text(v, field_title(k)) if isinstance(v, str) else v for k, v in fields.items()}
+    with writing(actor, sense.inventory):
         if made := already_made(actor, uid):
             return made
-        sense.refresh_from_db(fields=["version"])
-        before = _read(sense.inventory, [sense.id])
-        old = before[sense.id] or {}
+        old = live_state(sense)
         box = old["box"] or PatternBox().contents()
         current = {"definition": old["definition"]} | box
         changed = {name: value for name, value in fields.items() if not _same(current[name], value)}
         if not changed:
             return None
         if version not in (None, sense.version):
-            raise ConflictError(
-                f"Someone has changed {sense} since you opened it, so nothing was saved.",
-                [
-                    {"field": name, "version": sense.version, "theirs": current[name], "yours": value}
-                    for name, value in changed.items()
-                ],
-            )
+            conflicts = [
+                {"field": name, "version": sense.version, "theirs": current[name], "yours": value}
+                for name, value in changed.items()
+            ]
+            raise StaleError(SENSE, sense.id, str(sense), conflicts)
         summary = f"Edited {sense}: {', '.join(map(field_title, changed))}"
         new = old | {"definition": changed.pop("definition", old["definition"])}
         if changed:
             new["box"] = box | changed
         if new["definition"] and old["status"] == Sense.Status.PROVISIONAL:
             new["status"] = Sense.Status.ACTIVE.value
-        return commit(actor, sense.inventory, summary, Revision(SENSE, before, {sense.id: new}), uid=uid)
+        return commit(
+            actor, sense.inventory, summary, Revision(SENSE, {sense.id: old}, {sense.id: new}), uid=uid
+        )

@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from annotations.errors import RefusedError
 from annotations.models import Job, Step
-from annotations.services import fetching, jobs, parsing, predicting, training, uploads
+from annotations.services import copying, fetching, jobs, parsing, predicting, training, uploads
 from classifiers.resources import ResourceError
 
 log = logging.getLogger(__name__)
@@ -23,6 +23,8 @@ ACTIONS: dict[str, Callable[..., dict[str, Any]]] = {
     "fit": training.fit_preposition,
     "predict": predicting.predict_preposition,
     "evaluate": predicting.evaluate,
+    "copy tags": copying.copy_tags,
+    "copy instances": copying.copy_instances,
     "import": uploads.import_uploads,
     "fetch": fetching.fetch_and_import,
 }
@@ -70,6 +72,11 @@ def run(step_id: int) -> None:
             result = ACTIONS[step.action](say, **step.arguments)
     except _CancelledError:
         pass
+    except SystemExit:  # its worker is being stopped, which is no fault of the step's
+        connection.close()  # it may have been cut off in a query
+        with suppress(DatabaseError, InterfaceError):
+            claim.update(state=Step.State.WAITING, attempts=step.attempts, sent_at=None)
+        raise
     except (RefusedError, ResourceError) as error:
         jobs.end(step.job_id, Job.State.FAILED, str(error))
     except Exception as error:

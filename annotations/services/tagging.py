@@ -1,77 +1,75 @@
 """Setting tags, by choice or by accepting predictions."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from annotations.database import batched, insert
 from annotations.errors import ConflictError, NotFoundError, RefusedError
-from annotations.formats.choices import write_choice
-from annotations.formats.records import Choice
-from annotations.models import Change, Instance, Inventory, Prediction, Role, Skip, Tag
+from annotations.models import Change, Instance, Inventory, Role, Sense, Skip, Tag, TrainedModel
 from annotations.permissions import Actor
-from annotations.queries.answers import spell
-from annotations.services.answers import answer_chosen
-from annotations.services.changes import Kind, Revision, State, already_made, commit, writing
+from annotations.queries.answers import answers_beyond, spell
+from annotations.queries.blindness import veiled
+from annotations.services.answers import Chosen, answer_chosen
+from annotations.services.changes import (
+    Kind,
+    Revision,
+    StaleError,
+    State,
+    already_made,
+    commit,
+    table_kind,
+    writing,
+)
 from annotations.wording import count
 
 MAX_INSTANCES = 100_000
-STATE = ("answer_id", "origin", "author_id", "fit_id")
-COLUMNS = ("instance_id", "inventory_id", *STATE)
+TAG = table_kind(
+    "tag", Role.LEXICOGRAPHER, Tag, "instance_id", ("answer_id", "origin", "author_id", "fit_id")
+)
 
 
-def _read(inventory: Inventory, instance_ids: Sequence[int]) -> dict[int, State]:
-    states: dict[int, State] = dict.fromkeys(instance_ids)
-    for batch in batched(instance_ids):
-        for instance, *state in inventory.tags.filter(instance__in=batch).values_list("instance", *STATE):
-            states[instance] = dict(zip(STATE, state, strict=True))
-    return states
-
-
-def _write(inventory: Inventory, states: Mapping[int, State]) -> None:
-    for batch in batched(instance for instance, state in states.items() if state is None):
-        inventory.tags.filter(instance__in=batch).delete()
-    rows = [(key, inventory.id, *(state[name] for name in STATE)) for key, state in states.items() if state]
-    insert(Tag, COLUMNS, rows, replace=True)
-
-
-TAG = Kind("tag", Role.LEXICOGRAPHER, _read, _write)
+def tag_state(actor: Actor, answer: int | None, origin: Tag.Origin, fit: int | None = None) -> dict[str, Any]:
+    return {"answer_id": answer, "origin": origin.value, "author_id": actor.user_id, "fit_id": fit}
 
 
 def _answer(state: State) -> int | None:
     return state["answer_id"] if state else None
 
 
-def _revision(
-    inventory: Inventory, wanted: Mapping[int, dict[str, Any]], versions: Mapping[int, int]
+def new_answers(
+    kind: Kind, inventory: Inventory, wanted: Mapping[int, dict[str, Any]], versions: Mapping[int, str]
 ) -> Revision:
-    """Leave out tags that say the same already, and refuse if one is not as its version says."""
-    before = _read(inventory, list(wanted))
+    """Leave out those that say the same already, and refuse if one is not as its version says."""
+    before = kind.read(inventory, list(wanted))
     after = {key: state for key, state in wanted.items() if _answer(state) != _answer(before[key])}
-    if stale := [key for key in after if key in versions and versions[key] != (_answer(before[key]) or 0)]:
-        spelt = spell(_answer(states[key]) for key in stale for states in (before, after))
-        raise ConflictError(
-            f"Someone has changed {count(len(stale), 'of these tags', 'of these tags')} since you read "
-            "them, so nothing was saved.",
-            [
-                {
-                    "instance": key,
-                    "version": _answer(before[key]) or 0,
-                    "theirs": str(spelt[_answer(before[key])]),
-                    "yours": str(spelt[_answer(after[key])]),
-                }
-                for key in stale
-            ],
-        )
-    return Revision(TAG, before, after)
+    checked = after.keys() & versions.keys()
+    spelt = spell(_answer(before[key]) for key in checked)
+    if stale := sorted(key for key in checked if versions[key] != spelt[_answer(before[key])].version):
+        spelt |= spell(_answer(after[key]) for key in stale)
+        conflicts = [
+            {
+                "instance": after[key].get("instance_id", key),
+                "version": spelt[_answer(before[key])].version,
+                "theirs": str(spelt[_answer(before[key])]),
+                "yours": str(spelt[_answer(after[key])]),
+            }
+            for key in stale
+        ]
+        more = f" and {len(stale) - 1:,} more" if stale[1:] else ""
+        raise StaleError(kind, stale[0], f"the tag of {quoted(conflicts[0]['instance'])}{more}", conflicts)
+    return Revision(kind, before, after)
 
 
-def _check_size(ids: Collection[int]) -> None:
-    if not 0 < len(ids) <= MAX_INSTANCES:
+def quoted(instance_id: Any) -> str:
+    """An instance as a message names it."""
+    text, start = Instance.objects.values_list("sentence__text", "start").get(id=instance_id)
+    first = max((start or 0) - 30, 0)
+    return f"“{'…' * bool(first)}{text[first : first + 70].strip()}{'…' * (len(text) > first + 70)}”"
+
+
+def prepositions_of(instance_ids: Collection[int]) -> dict[int, str]:
+    if not 0 < len(instance_ids) <= MAX_INSTANCES:
         raise RefusedError(f"Choose from 1 to {MAX_INSTANCES:,} instances at a time.")
-
-
-def _prepositions(instance_ids: Collection[int]) -> dict[int, str]:
-    _check_size(instance_ids)
     found: dict[int, str] = {}
     for batch in batched(instance_ids):
         found.update(Instance.objects.filter(id__in=batch).values_list("id", "preposition"))
@@ -80,56 +78,87 @@ def _prepositions(instance_ids: Collection[int]) -> dict[int, str]:
     return found
 
 
+def check_unveiled(actor: Actor, instance_ids: Collection[int]) -> None:
+    """Even a refusal to overwrite a tag would tell what it is."""
+    veil = veiled(actor)
+    if veil is not None and (hidden := set(veil.values_list("id", flat=True)).intersection(instance_ids)):
+        raise RefusedError(
+            f"{count(len(hidden), 'of these is', 'of these are')} in a blind round of yours, so nothing was "
+            "saved. Open the round under Team to judge there."
+        )
+
+
 def tag(
     actor: Actor,
     inventory: Inventory,
     instance_ids: Collection[int],
-    choice: Choice | None,
+    chosen: Chosen,
     *,
-    versions: Mapping[int, int] | None = None,
+    versions: Mapping[int, str] | None = None,
     uid: str = "",
 ) -> Change:
-    """Give instances a tag or, with no choice, take theirs off. `versions` are those of `Line`."""
+    """Give instances a tag or, if nothing is chosen, take theirs off."""
     actor.require(Role.LEXICOGRAPHER)
-    with writing(inventory):
+    with writing(actor, inventory):
         if made := already_made(actor, uid):
             return made
-        prepositions = _prepositions(instance_ids)
+        prepositions = prepositions_of(instance_ids)
+        check_unveiled(actor, instance_ids)
         answers = {
-            name: choice and answer_chosen(inventory, name, choice) for name in set(prepositions.values())
+            name: answer_chosen(inventory, name, chosen) for name in sorted(set(prepositions.values()))
         }
-        made_by = {"origin": Tag.Origin.CHOSEN.value, "author_id": actor.user_id, "fit_id": None}
-        wanted = {key: {"answer_id": answers[name]} | made_by for key, name in prepositions.items()}
-        revision = _revision(inventory, wanted, versions or {})
-        what = f"{count(len(revision.after), 'instance')} of {', '.join(sorted(answers))}"
-        summary = f"Tagged {what} as {write_choice(choice)}" if choice else f"Untagged {what}"
-        return commit(actor, inventory, summary, revision, uid=uid)
+        wanted = {
+            key: tag_state(actor, answers[name][0], Tag.Origin.CHOSEN) for key, name in prepositions.items()
+        }
+        revision = new_answers(TAG, inventory, wanted, versions or {})
+        what, (_, said) = (
+            f"{count(len(revision.after), 'instance')} of {', '.join(answers)}",
+            answers.popitem()[1],
+        )
+        return commit(
+            actor,
+            inventory,
+            f"Tagged {what} as {said}" if said.name else f"Untagged {what}",
+            revision,
+            uid=uid,
+        )
 
 
-def accept(actor: Actor, inventory: Inventory, prediction_ids: Collection[int], *, uid: str = "") -> Change:
-    """Make predictions the tags of their instances, which must have no other tag."""
+def accept(
+    actor: Actor,
+    model: TrainedModel,
+    shown: Mapping[int, str],
+    *,
+    versions: Mapping[int, str] | None = None,
+    uid: str = "",
+) -> Change:
+    """Make suggestions the tags of their instances, which must have no tag unless `versions` say so.
+
+    `shown` gives each instance the version of the tag that was suggested. That is what the person
+    accepted, even if the model has been trained again since.
+    """
     actor.require(Role.LEXICOGRAPHER)
-    _check_size(ids := set(prediction_ids))
-    origin = Tag.Origin.ACCEPTED if len(ids) == 1 else Tag.Origin.BULK_ACCEPTED
-    with writing(inventory):
+    inventory = model.inventory
+    origin = Tag.Origin.ACCEPTED if len(shown) == 1 else Tag.Origin.BULK_ACCEPTED
+    with writing(actor, inventory):
         if made := already_made(actor, uid):
             return made
-        known = Prediction.objects.filter(fit__model__inventory=inventory)
-        rows = [
-            row
-            for batch in batched(ids)
-            for row in known.filter(id__in=batch).values_list("instance", "answer", "fit", "fit__preposition")
-        ]
-        if len(rows) < len(ids):
-            raise ConflictError("The model has been trained again since these were predicted. Look again.")
-        wanted = {
-            instance: {"answer_id": answer, "origin": origin.value, "author_id": actor.user_id, "fit_id": fit}
-            for instance, answer, fit, _ in rows
-        }
-        if len(wanted) < len(rows):
-            raise RefusedError("Two of these predictions are for one instance. Accept one model's at a time.")
-        revision = _revision(inventory, wanted, dict.fromkeys(wanted, 0))
-        names = ", ".join(sorted({row[3] for row in rows}))
+        prepositions = prepositions_of(shown)
+        check_unveiled(actor, shown)
+        usable = inventory.answers.exclude(id__in=answers_beyond(inventory, Sense.LIVE))
+        answers = dict(usable.filter(key__in=set(shown.values())).values_list("key", "id"))
+        fits = dict(model.fits.filter(current=True).values_list("preposition", "id"))
+        spelt, wanted = spell(answers.values()), {}
+        for name, version in {(prepositions[instance], version) for instance, version in shown.items()}:
+            if version not in answers or inventory.owner(name) not in fits:
+                raise ConflictError(f"{model} has no such suggestion for “{name}” any longer. Look again.")
+            answer_chosen(inventory, name, Chosen(spelt[answers[version]].sense_ids))  # they must be its own
+        for instance, version in shown.items():
+            wanted[instance] = tag_state(
+                actor, answers[version], origin, fits[inventory.owner(prepositions[instance])]
+            )
+        revision = new_answers(TAG, inventory, wanted, versions or dict.fromkeys(wanted, ""))
+        names = ", ".join(sorted(set(prepositions.values())))
         summary = f"Accepted {count(len(revision.after), 'prediction')} for {names}"
         return commit(actor, inventory, summary, revision, uid=uid)
 
@@ -137,8 +166,8 @@ def accept(actor: Actor, inventory: Inventory, prediction_ids: Collection[int], 
 def skip(actor: Actor, inventory: Inventory, instance_ids: Collection[int], *, skipped: bool = True) -> None:
     """Put instances aside in this person's review queue, or bring them back."""
     actor.require(Role.LEXICOGRAPHER)
-    with writing(inventory):
-        for batch in batched(_prepositions(instance_ids)):
+    with writing(actor, inventory):
+        for batch in batched(prepositions_of(instance_ids)):
             if skipped:
                 rows = [(instance, inventory.id, actor.user_id) for instance in batch]
                 insert(Skip, ["instance_id", "inventory_id", "user_id"], rows)

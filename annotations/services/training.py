@@ -11,7 +11,7 @@ from django.db.models import Count, Q
 
 from annotations.errors import RefusedError
 from annotations.models import Corpus, Fit, Instance, Inventory, Role, TrainedModel
-from annotations.permissions import Actor
+from annotations.permissions import OPERATOR, Actor
 from annotations.queries.answers import spell
 from annotations.queries.dictionary import senses_of
 from annotations.queries.features import examples, unparsed
@@ -41,7 +41,7 @@ def plan_training(
     actor.require(Role.EDITOR)
     if recipe not in RECIPES:
         raise RefusedError(f'There is no recipe "{recipe}". Choose from: {", ".join(RECIPES)}.')
-    learn_from = Scope(inventory, corpora, preposition).instances()
+    learn_from = Scope(OPERATOR, inventory, corpora, preposition).instances()
     if not learn_from.exists():
         raise RefusedError("There are no instances to train on. Choose a corpus that has some.")
     model, _ = TrainedModel.objects.get_or_create(
@@ -58,7 +58,7 @@ def plan_training(
     needed = Q(id__in=learn_from.filter(answer__isnull=False).values("id"))
     suggest_for = list(inventory.corpora.all()) if suggest else []
     needed |= Q(
-        id__in=Scope(inventory, suggest_for)
+        id__in=Scope(OPERATOR, inventory, suggest_for)
         .instances()
         .filter(answer=None, preposition__in=names)
         .values("id")
@@ -86,17 +86,10 @@ def plan_training(
     )
 
 
-def plan_working_model(actor: Actor, inventory: Inventory, preposition: str) -> Plan:
-    """What the Train button does: the model named after the inventory learns from all of its corpora."""
-    return plan_training(
-        actor, inventory, inventory.name, list(inventory.corpora.all()), preposition=preposition
-    )
-
-
 def _training_set(scope: Scope) -> tuple[list[Target], list[list[str]]]:
     """The instances with features and a sense, and their labels: the answer for each sense by itself."""
     usable = set(scope.instances().filter(features_version=VERSION).values_list("id", flat=True))
-    targets = [target for target in scope.targets() if target.id in usable]
+    targets = [target for target in scope.targets if target.id in usable]
     answers = spell(target.answer for target in targets)
     targets = counted_once([target for target in targets if answers[target.answer].sense_ids])
     senses = sorted({sense for answer in answers.values() for sense in answer.sense_ids})
@@ -122,11 +115,11 @@ def fit_preposition(
     say: Say, model_id: int, recipe: str, corpus_ids: list[int], suggest_ids: list[int], preposition: str
 ) -> dict[str, Any]:
     model = TrainedModel.objects.get(id=model_id)
-    scope = Scope(model.inventory, list(Corpus.objects.filter(id__in=corpus_ids)), preposition)
+    scope = Scope(OPERATOR, model.inventory, list(Corpus.objects.filter(id__in=corpus_ids)), preposition)
+    senses = sorted(senses_of(OPERATOR, model.inventory, preposition).values_list("id", flat=True))
     targets, labels = _training_set(scope)
     data = examples([target.id for target in targets])
     if not targets:
-        senses = list(senses_of(model.inventory, preposition).values_list("id", flat=True))
         if len(senses) != 1 or not scope.instances().exists():
             with transaction.atomic():
                 _replace(model, preposition)
@@ -134,7 +127,7 @@ def fit_preposition(
         data, labels = Examples([{}], {}), [[str(answer_for(model.inventory, senses))]]
 
     untagged = Scope(
-        model.inventory, list(Corpus.objects.filter(id__in=suggest_ids)), preposition
+        OPERATOR, model.inventory, list(Corpus.objects.filter(id__in=suggest_ids)), preposition
     ).instances()
     untagged = untagged.filter(answer=None).exclude(id__in=unparsed(untagged).values("id"))
     suggested = list(untagged.values_list("id", flat=True))
@@ -142,7 +135,7 @@ def fit_preposition(
 
     settings, versions = RECIPES[recipe].settings | {"seed": SEED}, library_versions()
     trained_on = [(target.sentence, target.start) for target in targets]
-    sources = [recipe, settings, versions, VERSION, corpus_ids, trained_on, data.words, labels]
+    sources = [recipe, settings, versions, VERSION, corpus_ids, senses, trained_on, data.words, labels]
     digest = hashlib.sha256(orjson.dumps(sources)).hexdigest()
     old = model.fits.filter(preposition=preposition, current=True).first()
     if old and old.digest == digest:
@@ -161,6 +154,7 @@ def fit_preposition(
             recipe=recipe,
             settings=settings,
             versions=versions,
+            senses=senses,
             digest=digest,
             instance_count=len(targets),
             feature_count=classifier.feature_count,

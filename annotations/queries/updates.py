@@ -1,0 +1,43 @@
+"""What others have done while a concordance was open."""
+
+from django.db.models import Max, QuerySet
+
+from annotations.models import Edit, Fit
+from annotations.queries.concordance import Line, lines
+from annotations.queries.history import OF_INSTANCES
+from annotations.queries.scope import Scope
+
+LIMIT = 5000
+
+
+def latest_change(scope: Scope) -> int:
+    return scope.inventory.changes.aggregate(latest=Max("id"))["latest"] or 0
+
+
+def current_fit(scope: Scope) -> int:
+    """The id of the fit that makes the suggestions, or 0."""
+    fits = Fit.objects.filter(
+        model=scope.model, current=True, preposition=scope.inventory.owner(scope.preposition)
+    )
+    return fits.values_list("id", flat=True).first() or 0
+
+
+def _edits(scope: Scope, since: int) -> QuerySet[Edit]:
+    return Edit.objects.filter(change__in=scope.inventory.changes.filter(id__gt=since))
+
+
+def changed_since(scope: Scope, change_id: int) -> list[Line]:
+    """The open instances that have been edited since that change, as they are now."""
+    edited = _edits(scope, change_id).filter(kind__in=OF_INSTANCES).values("subject")
+    if scope.veil is not None:
+        edited = edited.exclude(subject__in=scope.veil)
+    return lines(scope, list(scope.instances().filter(id__in=edited).values_list("id", flat=True)[:LIMIT]))
+
+
+def reshaped_since(scope: Scope, change_id: int) -> bool:
+    """Whether there are now other senses to choose from, or other labels for them."""
+    senses = scope.inventory.senses.filter(preposition=scope.inventory.owner(scope.preposition))
+    edits = _edits(scope, change_id).filter(kind="sense", subject__in=senses).values_list("before", "after")
+    return any(
+        (old or {}).get(key) != (new or {}).get(key) for old, new in edits for key in ("label", "status")
+    )

@@ -1,0 +1,52 @@
+"""Creating inventories and corpora, describing them, and saying who may read them."""
+
+from typing import Any
+
+from django.db import transaction
+
+from annotations.errors import RefusedError
+from annotations.models import Change, Corpus, Inventory, Role
+from annotations.permissions import Actor, P
+from annotations.services.changes import checked_text
+from annotations.services.names import checked_name
+
+
+def record(actor: Actor, summary: str) -> None:
+    Change.objects.create(author_id=actor.user_id, summary=summary)
+
+
+def create(actor: Actor, kind: type[P], name: str, **about: Any) -> P:
+    """It starts empty and private."""
+    actor.require(Role.EDITOR)
+    noun = str(kind._meta.verbose_name)
+    checked_text(about.get("credit", ""), "credit")
+    with transaction.atomic():
+        thing, new = kind._default_manager.get_or_create(name=checked_name(name, noun), defaults=about)
+        if not new:
+            raise RefusedError(f'The {noun} "{thing}" exists already. Choose another name.')
+        record(actor, f"Created the {noun} {thing}")
+    return thing
+
+
+def update(actor: Actor, thing: Inventory | Corpus, **fields: Any) -> None:
+    """Set `published`, `credit` or, of a corpus, `random_sample`."""
+    actor.require(Role.EDITOR)
+    checked_text(fields.get("credit", ""), "credit")
+    changed = {name: value for name, value in fields.items() if getattr(thing, name) != value}
+    what = f"the {thing._meta.verbose_name} {thing}"
+    with transaction.atomic():
+        type(thing).objects.filter(id=thing.id).update(**changed)
+        if "published" in changed:
+            record(actor, f"Published {what}" if changed.pop("published") else f"Made {what} private")
+        for name, value in changed.items():
+            record(
+                actor,
+                f"Changed the {name.replace('_', ' ')} of {what} from “{getattr(thing, name)}” to “{value}”",
+            )
+    thing.refresh_from_db()
+
+
+def open_corpus(actor: Actor, inventory: Inventory, corpus: Corpus) -> None:
+    """Show the corpus's instances in the inventory, to be tagged with its senses."""
+    actor.require(Role.EDITOR)
+    inventory.corpora.add(corpus)

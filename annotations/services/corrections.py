@@ -1,0 +1,85 @@
+"""Correcting the parser: an instance's governor, its complement, or the span of its target."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import Any
+
+from django.db import transaction
+
+from annotations.errors import RefusedError
+from annotations.models import Change, FoundWord, Instance, Inventory, Prediction, Role
+from annotations.permissions import Actor
+from annotations.services.changes import Kind, Revision, StaleError, State, already_made, commit, writing
+from annotations.services.parsing import refresh_features
+from annotations.services.tagging import quoted
+
+ROLES = ("target", "governor", "complement")
+
+
+def _read(inventory: Inventory, instance_ids: Sequence[int]) -> dict[int, State]:
+    # An instance belongs to every inventory, so the inventory's lock is not enough.
+    rows = Instance.objects.select_for_update(no_key=True).filter(id__in=instance_ids)
+    return {
+        found.id: {"start": found.start, "end": found.end, "corrections": found.corrections} for found in rows
+    }
+
+
+def _write(inventory: Inventory, states: Mapping[int, State]) -> None:
+    for instance, state in states.items():
+        Instance.objects.filter(id=instance).update(**state or {}, features_version=0)
+    FoundWord.objects.filter(instance__in=states).delete()
+    Prediction.objects.filter(instance__in=states).delete()
+    transaction.on_commit(partial(refresh_features, list(states)))
+
+
+CORRECTION = Kind("correction", Role.LEXICOGRAPHER, _read, _write)
+
+
+def _check(text: str, state: Mapping[str, Any]) -> None:
+    spans = dict(state["corrections"])
+    if spans.get("target", True) is None:
+        raise RefusedError("An instance cannot be without a target. Tag it x if it is none.")
+    for role, span in spans.items():
+        if span and not (0 <= span[0] < span[1] <= len(text) and text[span[0] : span[1]].strip()):
+            raise RefusedError(
+                f"The {role} must be a word of the sentence, which has {len(text)} characters."
+            )
+        if span and role != "target" and state["end"] and span[0] < state["end"] and state["start"] < span[1]:
+            raise RefusedError(f"The {role} cannot be part of the preposition.")
+
+
+def _in_words(text: str, corrections: Mapping[str, Any]) -> str:
+    said = (f"{role}: {text[slice(*span)] if span else 'none'}" for role, span in corrections.items())
+    return ", ".join(said) or "the parser's choice"
+
+
+def correct(
+    actor: Actor,
+    inventory: Inventory,
+    instance: Instance,
+    corrections: Mapping[str, list[int] | None],
+    *,
+    was: Mapping[str, Any] | None = None,
+    uid: str = "",
+) -> Change:
+    """Replace the instance's corrections. A role that is left out goes back to the parser.
+
+    None says that there is no such word. The target has no parser to go back to, and stays where it is.
+    """
+    actor.require(Role.LEXICOGRAPHER)
+    with writing(actor, inventory):
+        if made := already_made(actor, uid):
+            return made
+        before, text = _read(inventory, [instance.id]), instance.sentence.text
+        old = before[instance.id] or {}
+        kept = {role: span for role, span in old["corrections"].items() if role == "target"}
+        new = old | {"corrections": kept | dict(corrections)}
+        if target := corrections.get("target"):
+            new["start"], new["end"] = target
+        _check(text, new)
+        if new != old and was is not None and was != old["corrections"]:
+            theirs, yours = (_in_words(text, state["corrections"]) for state in (old, new))
+            conflict = {"instance": instance.id, "theirs": theirs, "yours": yours}
+            raise StaleError(CORRECTION, instance.id, f"the corrections of {quoted(instance.id)}", [conflict])
+        summary = f"Corrected an instance of {instance.preposition} ({_in_words(text, new['corrections'])})"
+        return commit(actor, inventory, summary, Revision(CORRECTION, before, {instance.id: new}), uid=uid)

@@ -1,0 +1,47 @@
+"""An instance's note and its flag for discussion."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from annotations.models import Change, Instance, Inventory, Note, Role
+from annotations.permissions import Actor
+from annotations.services.changes import (
+    Revision,
+    StaleError,
+    already_made,
+    checked_text,
+    commit,
+    table_kind,
+    writing,
+)
+from annotations.services.tagging import check_unveiled, quoted
+
+NOTE = table_kind("note", Role.LEXICOGRAPHER, Note, "instance_id", ("text", "discuss"))
+EMPTY = {"text": "", "discuss": False}
+
+
+def annotate(
+    actor: Actor,
+    inventory: Inventory,
+    instance: Instance,
+    fields: Mapping[str, Any],
+    *,
+    was: str | None = None,
+    uid: str = "",
+) -> Change:
+    """Set `text`, `discuss` or both. `was` is the text as it was read."""
+    actor.require(Role.LEXICOGRAPHER)
+    with writing(actor, inventory):
+        if made := already_made(actor, uid):
+            return made
+        check_unveiled(actor, [instance.id])
+        before = NOTE.read(inventory, [instance.id])
+        old: dict[str, Any] = before[instance.id] or EMPTY
+        new = old | dict(fields)
+        new["text"] = checked_text(new["text"], "note")
+        if new["text"] != old["text"] and was not in (None, old["text"]):
+            conflict = {"instance": instance.id, "theirs": old["text"], "yours": new["text"]}
+            raise StaleError(NOTE, instance.id, f"the note on {quoted(instance.id)}", [conflict])
+        verb = "Wrote a note on" if "text" in fields else "Flagged" if new["discuss"] else "Took the flag off"
+        revision = Revision(NOTE, before, {instance.id: None if new == EMPTY else new})
+        return commit(actor, inventory, f"{verb} an instance of {instance.preposition}", revision, uid=uid)
