@@ -4,13 +4,17 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from rest_framework import serializers
+from rest_framework.exceptions import NotAuthenticated
 from rest_framework.generics import GenericAPIView
 from rest_framework.pagination import PageNumberPagination
+from rest_framework.permissions import SAFE_METHODS
+from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotations.formats.checks import tidy_preposition
+from annotations.models import Inventory, Role
 from annotations.permissions import Actor
 from annotations.queries import catalogue
+from annotations.queries.opening import open_scope
 from annotations.queries.scope import Scope
 from annotations.queries.selectors import term
 
@@ -19,6 +23,14 @@ Serializer = serializers.Serializer[Any]
 
 def id_field(**options: Any) -> serializers.IntegerField:
     return serializers.IntegerField(min_value=0, max_value=2**63 - 1, **options)
+
+
+def ids_field(**options: Any) -> serializers.ListField:
+    return serializers.ListField(child=id_field(), **options)
+
+
+def texts_field(**options: Any) -> serializers.ListField:
+    return serializers.ListField(child=serializers.CharField(allow_blank=True), **options)
 
 
 def text_field(help_text: str = "") -> serializers.CharField:
@@ -32,11 +44,11 @@ class InInventory(Serializer):
 
 class InstanceFilter(InInventory):
     preposition = text_field()
-    corpus = serializers.ListField(
-        child=serializers.CharField(allow_blank=True), default=list, help_text="Default: the inventory's."
-    )
+    corpus = texts_field(default=list, help_text="Default: the inventory's.")
     sense = text_field("A label or a mark.")
     q = text_field("A selector, such as `hr:ln:noun.time and is:untagged`.")
+    batch = id_field(default=0, help_text="Your share of this batch; in a blind round, with your judgements.")
+    model = text_field("Whose predictions count. Default: the one trained last.")
 
 
 class Write(InInventory):
@@ -53,6 +65,15 @@ class Pages(PageNumberPagination):
 
 class Resource(GenericAPIView[Any]):
     pagination_class = Pages
+    writer = Role.EDITOR  # checked before the body is, so that a stranger learns nothing from it
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        # A page may send its unsaved work after someone else has signed in with the same browser.
+        if request.headers.get("X-On-Behalf-Of", str(request.user.pk)) != str(request.user.pk):
+            raise NotAuthenticated("You are no longer signed in. Sign in again, and this will be saved.")
+        if request.method not in SAFE_METHODS:
+            self.actor.require(self.writer)
 
     @property
     def actor(self) -> Actor:
@@ -71,10 +92,12 @@ class Resource(GenericAPIView[Any]):
 
     def scope(self, asked: Mapping[str, Any]) -> Scope:
         """The instances that an `InstanceFilter` names."""
-        inventory = catalogue.inventory(self.actor, asked["inventory"])
-        corpora = catalogue.corpora(self.actor, inventory, list(filter(None, asked["corpus"])))
-        scope = Scope(inventory, corpora, tidy_preposition(asked["preposition"]))
+        names = {name: asked[name] for name in ("inventory", "preposition", "batch", "model")}
+        scope = open_scope(self.actor, corpora=asked["corpus"], **names)
         return scope.narrowed(term("sense", asked["sense"]), asked["q"])
+
+    def inventory(self, asked: Mapping[str, Any]) -> Inventory:
+        return catalogue.inventory(self.actor, asked["inventory"])
 
     def page(self, items: Any, expand: Callable[[Any], Any] = list) -> Response:
         """One page of the items. `expand` fetches what the serializer needs for that page alone."""

@@ -1,22 +1,28 @@
+from typing import Any
+
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotations.models import Change
+from annotations.models import Change, Role
 from annotations.queries import history
+from annotations.queries.answers import Spelt
 from annotations.services.undo import undo
-from pdep.api.base import Resource, Serializer, Write
-from pdep.api.instances import TagFields
+from pdep.api.base import Resource, Serializer, Write, id_field, ids_field, texts_field
 
 
-class ChangeSerializer(Serializer):
-    id = serializers.IntegerField()
-    summary = serializers.CharField()
-    size = serializers.IntegerField(help_text="How many objects it edited.")
-    author = serializers.CharField(allow_null=True, help_text="Null: the command line.")
-    made_at = serializers.DateTimeField()
-    undoes = serializers.IntegerField(source="undoes_id", allow_null=True)
+class TagFields(Serializer):
+    senses = texts_field(help_text="Labels.")
+    mark = serializers.CharField(allow_blank=True)
+    exploitation = serializers.CharField(allow_blank=True)
+    version = serializers.CharField(
+        allow_blank=True, help_text="Stands for this tag. See `versions` in tags/."
+    )
+
+
+def tag_fields(tag: Spelt) -> dict[str, Any]:
+    return {"senses": tag.labels, "mark": tag.mark, "exploitation": tag.exploitation, "version": tag.version}
 
 
 class NewTagSerializer(TagFields):
@@ -28,28 +34,83 @@ class ChangeMadeSerializer(Serializer):
     summary = serializers.CharField()
     size = serializers.IntegerField(help_text="How many objects it edited.")
     tags = NewTagSerializer(many=True)
+    senses = ids_field(help_text="Those that it made or edited.")
 
 
 def change_made(change: Change) -> Response:
     """A `ChangeMadeSerializer`, built by hand because a tagger waits for it."""
-    tags = [
-        {"instance": instance, "version": version, "senses": tag.labels, "mark": tag.mark}
-        for instance, version, tag in history.new_tags(change)
-    ]
-    return Response({"change": change.id, "summary": change.summary, "size": change.size, "tags": tags})
+    tags, senses = history.effects(change)
+    fields = {tag: tag_fields(tag) for tag in set(tags.values())}
+    made = {"change": change.id, "summary": change.summary, "size": change.size, "senses": senses}
+    return Response(made | {"tags": [{"instance": instance} | fields[tag] for instance, tag in tags.items()]})
+
+
+class ChangeSerializer(Serializer):
+    id = serializers.IntegerField()
+    summary = serializers.CharField()
+    size = serializers.IntegerField(help_text="How many objects it edited.")
+    author = serializers.CharField(allow_null=True, help_text="Null: the command line.")
+    made_at = serializers.DateTimeField()
+    undoes = serializers.IntegerField(source="undoes_id", allow_null=True)
+
+
+class ChangeFilter(Serializer):
+    sense = id_field(required=False)
+    instance = id_field(required=False)
+
+
+class DifferenceSerializer(Serializer):
+    field = serializers.CharField()
+    before = serializers.CharField(allow_blank=True)
+    after = serializers.CharField(allow_blank=True)
+
+
+class EditSerializer(Serializer):
+    kind = serializers.CharField()
+    subject = serializers.IntegerField()
+    title = serializers.CharField()
+    differences = DifferenceSerializer(many=True)
+
+
+class UndoSerializer(Write):
+    undoes = serializers.CharField(help_text="The `change_id` that you sent with the change.")
 
 
 class Changes(Resource):
     serializer_class = ChangeSerializer
 
-    @extend_schema(responses=ChangeSerializer(many=True))
+    @extend_schema(parameters=[ChangeFilter], responses=ChangeSerializer(many=True))
     def get(self, request: Request) -> Response:
         """The newest first."""
-        return self.page(history.changes(self.actor))
+        return self.page(history.changes(self.actor, **self.query(ChangeFilter)))
+
+
+class Edits(Resource):
+    serializer_class = EditSerializer
+
+    @extend_schema(responses=EditSerializer(many=True))
+    def get(self, request: Request, id: int) -> Response:
+        return self.page(history.edits_of(history.change(self.actor, id)), history.describe)
 
 
 class Undo(Resource):
+    writer = Role.LEXICOGRAPHER
+
     @extend_schema(request=Write, responses=ChangeMadeSerializer)
     def post(self, request: Request, id: int) -> Response:
         """Refused with 409 if anything that the change edited has changed since."""
-        return change_made(undo(self.actor, id, uid=self.body(Write)["change_id"]))
+        return change_made(
+            undo(self.actor, history.change(self.actor, id), uid=self.body(Write)["change_id"])
+        )
+
+
+class UndoOwn(Resource):
+    writer = Role.LEXICOGRAPHER
+
+    @extend_schema(operation_id="changes_undo_own", request=UndoSerializer, responses=ChangeMadeSerializer)
+    def post(self, request: Request) -> Response:
+        """For a client that has queued a change, and does not know its id yet."""
+        asked = self.body(UndoSerializer)
+        return change_made(
+            undo(self.actor, history.change_sent_as(self.actor, asked["undoes"]), uid=asked["change_id"])
+        )

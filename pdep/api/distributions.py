@@ -34,7 +34,7 @@ class Distributions(Resource):
         asked = self.query(DistributionQuery)
         scope = self.scope(asked)
         check_preposition(scope)
-        waiting = unparsed(scope.widened().instances()).count() if ensure_parsed(self.actor, scope) else 0
+        waiting = unparsed(scope.widened().instances()).count() if ensure_parsed(scope) else 0
         found = feature_counts(scope, asked["feature"])
         senses = found.by_sense()
         values = [

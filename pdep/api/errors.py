@@ -7,7 +7,7 @@ from rest_framework import exceptions
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
-from annotations.errors import ConflictError, RefusedError
+from annotations.errors import ConflictError, QueryError, RefusedError
 from pdep.web.errors import status_of
 
 
@@ -30,5 +30,7 @@ def error_response(error: Exception, context: dict[str, Any]) -> Response | None
     status = status_of(error)
     if status == 403 and not context["request"].user.is_authenticated:
         return Response({"detail": str(error)}, 401, headers={"WWW-Authenticate": "Token"})
-    conflicts = {"conflicts": error.conflicts} if isinstance(error, ConflictError) else {}
-    return Response({"detail": str(error)} | conflicts, status)
+    details: dict[str, Any] = {"conflicts": error.conflicts} if isinstance(error, ConflictError) else {}
+    if isinstance(error, QueryError):
+        details["at"] = error.at
+    return Response({"detail": str(error)} | details, status)

@@ -3,7 +3,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotations.models import Job
+from annotations.models import Job, Role
 from annotations.queries import jobs
 from annotations.services.jobs import Plan, cancel, start
 from pdep.api.base import Resource, Serializer
@@ -46,6 +46,8 @@ class OneJob(Resource):
 
 
 class Cancel(Resource):
+    writer = Role.LEXICOGRAPHER
+
     @extend_schema(request=None, responses=JobSerializer)
     def post(self, request: Request, id: int) -> Response:
         cancel(self.actor, jobs.job(self.actor, id))

@@ -4,12 +4,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotations.formats.checks import tidy_preposition
-from annotations.models import Role
 from annotations.queries import catalogue, learning
 from annotations.services.predicting import plan_evaluation, plan_predict
 from annotations.services.training import plan_training
 from classifiers.recipes import DEFAULT_RECIPE, RECIPES
-from pdep.api.base import InInventory, Resource, Serializer, text_field
+from pdep.api.base import InInventory, Resource, Serializer, text_field, texts_field
 from pdep.api.jobs import JobSerializer, started
 
 
@@ -20,12 +19,15 @@ class ModelSerializer(Serializer):
     instances = serializers.IntegerField(help_text="That it was trained on.")
     recipes = serializers.ListField(child=serializers.CharField())
     corpora = serializers.ListField(child=serializers.CharField())
+    stale = serializers.ListField(
+        child=serializers.CharField(), help_text="Prepositions with other senses now."
+    )
     trained_at = serializers.DateTimeField()
 
 
 class TrainingSerializer(InInventory):
-    name = serializers.CharField()
-    corpora = serializers.ListField(child=serializers.CharField(), default=list, help_text="Default: all.")
+    name = text_field("Default: the inventory's.")
+    corpora = texts_field(required=False, allow_empty=False, help_text="Default: all of the inventory's.")
     recipe = serializers.ChoiceField(list(RECIPES), default=DEFAULT_RECIPE)
     preposition = text_field("Default: all.")
 
@@ -47,9 +49,11 @@ class Models(Resource):
         """Train a model, and predict the inventory's untagged instances."""
         asked = self.body(TrainingSerializer)
         inventory = catalogue.inventory(self.actor, asked["inventory"])
-        corpora = catalogue.corpora(self.actor, inventory, asked["corpora"])
+        corpora = catalogue.corpora(self.actor, inventory, asked.get("corpora", ()))
         options = {"recipe": asked["recipe"], "preposition": tidy_preposition(asked["preposition"])}
-        return started(plan_training(self.actor, inventory, asked["name"], corpora, **options))
+        return started(
+            plan_training(self.actor, inventory, asked["name"] or inventory.name, corpora, **options)
+        )
 
 
 class Predict(Resource):
@@ -57,7 +61,6 @@ class Predict(Resource):
 
     @extend_schema(request=CorporaSerializer, responses={202: JobSerializer})
     def post(self, request: Request, name: str) -> Response:
-        self.actor.require(Role.EDITOR)
         corpora = catalogue.named_corpora(self.actor, self.body(CorporaSerializer)["corpora"])
         return started(self.plan(self.actor, catalogue.trained_model(self.actor, name), corpora))
 

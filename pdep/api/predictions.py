@@ -1,69 +1,79 @@
-from functools import partial
+from typing import Any
 
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from annotations.models import Role
 from annotations.queries import catalogue, review
+from annotations.queries.concordance import lines
 from annotations.services import tagging
-from pdep.api.base import InInventory, InstanceFilter, Resource, Serializer, Write, id_field
+from pdep.api.base import InInventory, InstanceFilter, Resource, Serializer, ids_field, texts_field
 from pdep.api.changes import ChangeMadeSerializer, change_made
 from pdep.api.instances import InstanceSerializer
-
-
-class PredictionFilter(InstanceFilter):
-    inventory = None  # type: ignore[assignment]  # it is the model's
-    model = serializers.CharField()
+from pdep.api.tags import Selection
 
 
 class PredictionSerializer(Serializer):
-    id = serializers.IntegerField()
-    instance = InstanceSerializer(source="line")
+    instance = InstanceSerializer()
     sense = serializers.CharField(source="answer")
+    suggested = serializers.CharField(source="answer.version", help_text="To accept it by.")
     runner_up = serializers.CharField(allow_blank=True)
     lead = serializers.FloatField(help_text="The sense's score less the runner-up's. Not a probability.")
 
 
-class AcceptanceSerializer(Write):
-    predictions = serializers.ListField(child=id_field())
+class AcceptanceSerializer(Selection):
+    model = serializers.CharField()
+    suggested = texts_field(allow_empty=False, help_text="Each instance's, as predictions/ gave it.")
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        return super().validate(attrs) | {"suggested": self.by_instance(attrs, "suggested")}
 
 
 class SkipSerializer(InInventory):
-    instances = serializers.ListField(child=id_field())
+    instances = ids_field()
     skipped = serializers.BooleanField(default=True, help_text="False brings them back.")
 
 
 class Predictions(Resource):
     serializer_class = PredictionSerializer
 
-    @extend_schema(parameters=[PredictionFilter], responses=PredictionSerializer(many=True))
+    @extend_schema(parameters=[InstanceFilter], responses=PredictionSerializer(many=True))
     def get(self, request: Request) -> Response:
         """With `q=is:untagged`, those that wait for review."""
-        asked = self.query(PredictionFilter)
-        model = catalogue.trained_model(self.actor, asked["model"])
-        scope = self.scope(asked | {"inventory": model.inventory.name})
-        return self.page(
-            review.predictions(model, scope).order_by("instance"), partial(review.suggestions, scope)
-        )
+        scope = self.scope(self.query(InstanceFilter))
+
+        def expand(ids: list[int]) -> list[dict[str, Any]]:
+            found = review.suggestions(scope, ids)
+            return [
+                {"instance": line, **found[line.id]._asdict()}
+                for line in lines(scope, ids)
+                if line.id in found
+            ]
+
+        return self.page(scope.predictions().order_by("instance").values_list("instance", flat=True), expand)
 
 
 class Accept(Resource):
+    writer = Role.LEXICOGRAPHER
+
     @extend_schema(request=AcceptanceSerializer, responses=ChangeMadeSerializer)
     def post(self, request: Request) -> Response:
-        """Make predictions the tags of their instances, as one change."""
+        """Make predictions the tags of their instances. Without `versions`, those must have none."""
         asked = self.body(AcceptanceSerializer)
-        inventory = catalogue.inventory(self.actor, asked["inventory"])
+        what = (catalogue.trained_model(self.actor, asked["model"]), asked["suggested"])
         return change_made(
-            tagging.accept(self.actor, inventory, asked["predictions"], uid=asked["change_id"])
+            tagging.accept(self.actor, *what, versions=asked["versions"], uid=asked["change_id"])
         )
 
 
 class Skips(Resource):
+    writer = Role.LEXICOGRAPHER
+
     @extend_schema(request=SkipSerializer, responses={204: None})
     def post(self, request: Request) -> Response:
         """Put instances aside in your own review queue."""
         asked = self.body(SkipSerializer)
-        inventory = catalogue.inventory(self.actor, asked["inventory"])
-        tagging.skip(self.actor, inventory, asked["instances"], skipped=asked["skipped"])
+        tagging.skip(self.actor, self.inventory(asked), asked["instances"], skipped=asked["skipped"])
         return Response(status=204)

@@ -3,15 +3,46 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotations.queries import catalogue, dictionary
-from pdep.api.base import InInventory, Resource, Serializer
+from annotations.formats.checks import tidy_preposition
+from annotations.models import Role
+from annotations.queries import answers, catalogue, dictionary
+from annotations.services import entries
+from pdep.api.base import InInventory, Resource, Serializer, Write, text_field
+from pdep.api.changes import ChangeMadeSerializer, change_made
 
 
 class PrepositionSerializer(Serializer):
     name = serializers.CharField()
     senses = serializers.IntegerField()
-    provisional = serializers.IntegerField(help_text="Provisional senses, which `senses` leaves out.")
+    unapproved = serializers.IntegerField(
+        help_text="Provisional senses and drafts, which `senses` leaves out."
+    )
     instances = serializers.DictField(child=serializers.IntegerField(), help_text="By corpus.")
+
+
+class NewPreposition(Write):
+    name = serializers.CharField()
+
+
+class GuidelinesQuery(InInventory):
+    preposition = serializers.CharField()
+
+
+class GuidelinesSerializer(Serializer):
+    text = serializers.CharField(allow_blank=True)
+
+
+class GuidelinesEdit(Write, GuidelinesQuery, GuidelinesSerializer):
+    was = serializers.CharField(required=False, allow_blank=True, help_text="The text as you read it.")
+
+
+class MarkSerializer(Serializer):
+    text = serializers.CharField()
+    meaning = text_field()
+
+
+class NewMark(Write, MarkSerializer):
+    pass
 
 
 class Prepositions(Resource):
@@ -19,5 +50,48 @@ class Prepositions(Resource):
 
     @extend_schema(parameters=[InInventory], responses=PrepositionSerializer(many=True))
     def get(self, request: Request) -> Response:
-        inventory = catalogue.inventory(self.actor, self.query(InInventory)["inventory"])
-        return self.page(dictionary.prepositions(inventory, catalogue.corpora(self.actor, inventory)))
+        inventory = self.inventory(self.query(InInventory))
+        return self.page(
+            dictionary.prepositions(self.actor, inventory, catalogue.corpora(self.actor, inventory))
+        )
+
+    @extend_schema(request=NewPreposition, responses=ChangeMadeSerializer)
+    def post(self, request: Request) -> Response:
+        asked = self.body(NewPreposition)
+        return change_made(
+            entries.write_entry(self.actor, self.inventory(asked), asked["name"], uid=asked["change_id"])
+        )
+
+
+class Guidelines(Resource):
+    @extend_schema(parameters=[GuidelinesQuery], responses=GuidelinesSerializer)
+    def get(self, request: Request) -> Response:
+        self.actor.require(Role.READER)
+        asked = self.query(GuidelinesQuery)
+        return Response(
+            {"text": dictionary.guidelines(self.inventory(asked), tidy_preposition(asked["preposition"]))}
+        )
+
+    @extend_schema(request=GuidelinesEdit, responses=ChangeMadeSerializer)
+    def post(self, request: Request) -> Response:
+        asked = self.body(GuidelinesEdit)
+        entry = (self.inventory(asked), asked["preposition"], asked["text"])
+        return change_made(
+            entries.write_entry(self.actor, *entry, was=asked.get("was"), uid=asked["change_id"])
+        )
+
+
+class Marks(Resource):
+    serializer_class = MarkSerializer
+
+    @extend_schema(parameters=[InInventory], responses=MarkSerializer(many=True))
+    def get(self, request: Request) -> Response:
+        """The tags that are no sense."""
+        marks = answers.marks(self.inventory(self.query(InInventory)))
+        return self.page([{"text": text, "meaning": meaning} for text, meaning in marks.items()])
+
+    @extend_schema(request=NewMark, responses=ChangeMadeSerializer)
+    def post(self, request: Request) -> Response:
+        asked = self.body(NewMark)
+        mark = (self.inventory(asked), asked["text"], asked["meaning"])
+        return change_made(entries.add_mark(self.actor, *mark, uid=asked["change_id"]))

@@ -1,3 +1,5 @@
+from typing import Any
+
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -7,8 +9,9 @@ from annotations.formats.checks import tidy_preposition
 from annotations.models import PatternBox, Sense
 from annotations.models.dictionary import BOX_FIELDS
 from annotations.queries import catalogue, dictionary
-from annotations.services import senses
-from pdep.api.base import InInventory, Resource, Serializer, id_field, text_field
+from annotations.services import reshaping, senses
+from pdep.api.base import InInventory, Resource, Serializer, Write, id_field, text_field
+from pdep.api.changes import ChangeMadeSerializer, change_made
 
 
 class PatternBoxSerializer(serializers.ModelSerializer[PatternBox]):
@@ -22,12 +25,29 @@ class SenseSerializer(serializers.ModelSerializer[Sense]):
 
     class Meta:
         model = Sense
-        fields = ["id", "preposition", "label", "definition", "status", "version", "pattern_box"]
+        fields = [
+            "id",
+            "preposition",
+            "label",
+            "definition",
+            "status",
+            "merged_into",
+            "version",
+            "pattern_box",
+        ]
 
 
 class SenseFilter(InInventory):
     preposition = text_field()
-    status = serializers.ChoiceField(Sense.Status.values, default=Sense.Status.ACTIVE.value)
+    status = serializers.ChoiceField(
+        [status.value for status in Sense.LIVE], default=Sense.Status.ACTIVE.value
+    )
+
+
+class NewSense(Write):
+    preposition = text_field("Not needed in a shared inventory.")
+    label: Any = text_field("Default: the next number.")
+    definition = text_field()
 
 
 class SenseEdit(Serializer):
@@ -46,8 +66,17 @@ class Senses(Resource):
         asked = self.query(SenseFilter)
         inventory = catalogue.inventory(self.actor, asked["inventory"])
         preposition = tidy_preposition(asked["preposition"])
-        found = dictionary.senses_of(inventory, preposition) if preposition else inventory.senses.all()
-        return self.page(dictionary.in_order(found.filter(status=asked["status"])), dictionary.with_boxes)
+        found = dictionary.live_senses(self.actor, inventory).filter(status=asked["status"])
+        if preposition:
+            found &= dictionary.senses_of(self.actor, inventory, preposition)
+        return self.page(dictionary.in_order(found), dictionary.with_boxes)
+
+    @extend_schema(request=NewSense, responses=ChangeMadeSerializer)
+    def post(self, request: Request) -> Response:
+        """Add a draft."""
+        asked = self.body(NewSense)
+        new = (self.inventory(asked), asked["preposition"], asked["label"], asked["definition"])
+        return change_made(reshaping.add(self.actor, *new, uid=asked["change_id"]))
 
 
 class OneSense(Resource):

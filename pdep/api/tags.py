@@ -1,49 +1,53 @@
+from typing import Any
+
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotations.formats.records import Choice
 from annotations.models import Role
-from annotations.queries import catalogue
 from annotations.services import tagging
-from pdep.api.base import Resource, Write, id_field, text_field
+from annotations.services.answers import Chosen
+from pdep.api.base import Resource, Write, ids_field, text_field, texts_field
 from pdep.api.changes import ChangeMadeSerializer, change_made
 
 
-class TagSerializer(Write):
-    instances = serializers.ListField(child=id_field())
-    senses = serializers.ListField(
-        child=serializers.CharField(),
-        max_length=50,
-        help_text="Labels. None, and no mark, takes the tags off.",
-    )
-    mark = text_field("A mark that is no sense, such as `pv`.")
-    versions = serializers.ListField(
-        child=id_field(),
+class Selection(Write):
+    instances = ids_field()
+    versions = texts_field(
         default=list,
         help_text="Each instance's `version` as you read it, in the same order. Stale ones get a 409.",
     )
 
-    def validate(self, attrs: dict[str, list[int]]) -> dict[str, list[int]]:
-        if attrs["versions"] and len(attrs["versions"]) != len(attrs["instances"]):
-            raise serializers.ValidationError("Give one version for each instance, or none.")
-        return attrs
+    @staticmethod
+    def by_instance(attrs: dict[str, Any], name: str) -> dict[int, str]:
+        if attrs[name] and len(attrs[name]) != len(attrs["instances"]):
+            raise serializers.ValidationError({name: "Give one for each instance."})
+        return dict(zip(attrs["instances"], attrs[name], strict=False))
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        return attrs | {"versions": self.by_instance(attrs, "versions")}
+
+
+class TagSerializer(Selection):
+    senses = texts_field(required=False, max_length=50, help_text="Labels. An empty list takes the tags off.")
+    sense_ids = ids_field(required=False, max_length=50, help_text="In place of labels.")
+    mark = text_field("In place of senses: a mark such as `pv`. See marks/.")
+    exploitation = text_field("`figurative`, `argument` or `syntax`.")
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if not (attrs["mark"] or attrs.keys() & {"senses", "sense_ids"}):
+            raise serializers.ValidationError({"senses": "This field is required."})
+        senses = [*attrs.get("senses", ()), *attrs.get("sense_ids", ())]
+        return super().validate(attrs) | {"chosen": Chosen(senses, attrs["mark"], attrs["exploitation"])}
 
 
 class Tags(Resource):
+    writer = Role.LEXICOGRAPHER
+
     @extend_schema(request=TagSerializer, responses=ChangeMadeSerializer)
     def post(self, request: Request) -> Response:
         """Tag any number of instances, as one change."""
-        self.actor.require(Role.LEXICOGRAPHER)
         asked = self.body(TagSerializer)
-        choice = Choice(tuple(dict.fromkeys(asked["senses"])), asked["mark"])
-        change = tagging.tag(
-            self.actor,
-            catalogue.inventory(self.actor, asked["inventory"]),
-            asked["instances"],
-            choice if any(choice) else None,
-            versions=dict(zip(asked["instances"], asked["versions"], strict=False)),
-            uid=asked["change_id"],
-        )
-        return change_made(change)
+        what = (self.inventory(asked), asked["instances"], asked["chosen"])
+        return change_made(tagging.tag(self.actor, *what, versions=asked["versions"], uid=asked["change_id"]))

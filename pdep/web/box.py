@@ -1,43 +1,34 @@
-"""The pattern box of one sense."""
+"""The pattern box of one sense. static/js/box.js saves it."""
 
 import re
 from typing import Any
 
 from django import forms
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
-from django.views.decorators.http import require_http_methods
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
 
-from annotations.errors import ConflictError
 from annotations.models import PatternBox, Role, Sense
 from annotations.models.dictionary import BOX_FIELDS, SYNTACTIC_POSITIONS
 from annotations.permissions import Actor
-from annotations.queries import catalogue, dictionary
-from annotations.queries.concordance import lines
-from annotations.queries.scope import Scope
-from annotations.queries.selectors import term
-from annotations.services import jobs, senses
-from annotations.services.training import plan_working_model
-from classifiers.selectors import faults
+from annotations.queries import dictionary, history
+from annotations.queries.concordance import examples
+from annotations.queries.opening import open_scope
+from annotations.services.changes import MAX_TEXT
 from pdep.web.legend import Legend
 
-EXAMPLES = 6
+EXAMPLES = 5
+RECENT = 4
 
 
 def _text(**options: Any) -> forms.CharField:
-    options.update(widget=forms.Textarea({"rows": 1}), max_length=senses.MAX_FIELD, required=False)
+    options.update(widget=forms.Textarea({"rows": 1}), max_length=MAX_TEXT, required=False)
     return forms.CharField(**options)
 
 
 class BoxForm(forms.ModelForm):  # type: ignore[type-arg]
     definition = _text()
-    version = forms.IntegerField(widget=forms.HiddenInput)
-    syntactic_positions = forms.MultipleChoiceField(
-        required=False,
-        widget=forms.CheckboxSelectMultiple,
-        choices=[(code, f"{code} {name}") for code, name in SYNTACTIC_POSITIONS.items()],
-    )
+    syntactic_positions = forms.MultipleChoiceField(required=False, widget=forms.CheckboxSelectMultiple)
 
     class Meta:
         model = PatternBox
@@ -47,81 +38,41 @@ class BoxForm(forms.ModelForm):  # type: ignore[type-arg]
             ["complement_selectors", "governor_selectors"], "Selectors"
         )
 
-    def __init__(self, sense: Sense, data: Any = None) -> None:
-        self.stored = sense.box.contents() if hasattr(sense, "box") else PatternBox().contents()
-        self.positions = re.findall(r"[^\s,;]+", str(self.stored["syntactic_positions"]))
-        initial = {
-            "definition": sense.definition,
-            "version": sense.version,
-            "syntactic_positions": self.positions,
-        }
-        super().__init__(data, initial=self.stored | initial, label_suffix="")
+    def __init__(self, sense: Sense) -> None:
+        stored = sense.box_contents() or {}
+        ticked = re.findall(r"[^\s,;]+", str(stored.get("syntactic_positions", "")))
+        super().__init__(
+            initial={**stored, "definition": sense.definition, "syntactic_positions": ticked}, label_suffix=""
+        )
         # Whatever else an imported box has in this field gets a checkbox too, and so is not lost.
         positions: Any = self.fields["syntactic_positions"]
-        positions.choices += [
-            (code, code) for code in dict.fromkeys(self.positions) if code not in SYNTACTIC_POSITIONS
+        positions.choices = [
+            (code, f"{code} {SYNTACTIC_POSITIONS.get(code, '')}")
+            for code in SYNTACTIC_POSITIONS | dict.fromkeys(ticked)
         ]
 
-    def clean_syntactic_positions(self) -> str:
-        chosen = self.cleaned_data["syntactic_positions"]
-        return (
-            str(self.stored["syntactic_positions"])
-            if set(chosen) == set(self.positions)
-            else " ".join(chosen)
-        )
 
-    def faults(self) -> dict[str, list[str]]:
-        return {
-            name: faults(self[name].value() or "") for name in ("complement_selectors", "governor_selectors")
-        }
-
-
-def _save(request: HttpRequest, actor: Actor, sense: Sense, form: BoxForm) -> HttpResponse:
-    fields = dict(form.cleaned_data)
-    version = fields.pop("version")
-    change = senses.edit(actor, sense, fields, version=version)
-    if change or "train" not in request.POST:
-        messages.success(request, f"Saved {sense}." if change else "There was nothing new to save.")
-    if "train" in request.POST:
-        return redirect("job", jobs.start(plan_working_model(actor, sense.inventory, sense.preposition)).id)
-    return redirect("box", sense.id)
-
-
-@require_http_methods(["GET", "HEAD", "POST"])
+@require_safe
 def box(request: HttpRequest, sense_id: int) -> HttpResponse:
     actor = Actor.of(request.user)
     sense = dictionary.sense(actor, sense_id)
-    form, conflicts = BoxForm(sense), []
-    if request.method == "POST":
-        actor.require(Role.EDITOR)
-        if (form := BoxForm(sense, request.POST)).is_valid():
-            try:
-                return _save(request, actor, sense, form)
-            except ConflictError as error:
-                conflicts = [
-                    dict(clash, field=senses.field_title(clash["field"])) for clash in error.conflicts
-                ]
-                # Now that both values are in view, saving again is a knowing choice.
-                data = request.POST.copy()
-                data["version"] = str(sense.version)
-                form = BoxForm(sense, data)
-
-    scope = Scope(sense.inventory, catalogue.corpora(actor, sense.inventory), sense.preposition)
-    tagged = (
-        scope.narrowed(term("sense", sense.label)).instances().order_by("id").values_list("id", flat=True)
-    )
+    # A shared sense is seen from the preposition that the reader came from.
+    scope = open_scope(actor, sense.inventory.name, sense.preposition or request.GET.get("preposition", ""))
     legend = Legend(scope)
-    position = legend.senses.index(sense)
+    position = legend.senses.index(sense) if sense.live else len(legend.senses)
+    recent = list(history.changes(actor, sense=sense.id)[:RECENT]) if actor.has(Role.READER) else []
     context = {
         "inventory": sense.inventory,
-        "preposition": sense.preposition,
+        "preposition": scope.preposition,
         "sense": sense,
-        "hue": legend.hues[sense.id],
+        "hue": legend.hues.get(sense.id, "mark"),
         "previous": legend.senses[position - 1] if position else None,
         "next": next(iter(legend.senses[position + 1 :]), None),
-        "form": form,
-        "conflicts": conflicts,
-        "examples": lines(scope, list(tagged[:EXAMPLES])),
-        "instance_count": tagged.count(),
+        "others": [other for other in legend.senses if other != sense],
+        "form": BoxForm(sense),
+        "editable": actor.has(Role.EDITOR) and sense.live,
+        "examples": examples(scope, EXAMPLES).get(sense.id, []),
+        "instance_count": legend.usage[sense.id].by_corpus.total(),
+        "changes": history.with_differences(recent, sense=sense.id),
     }
-    return render(request, "dictionary/box.html", context, status=409 if conflicts else 200)
+    return render(request, "dictionary/box.html", context)

@@ -12,7 +12,7 @@ from annotations.models import Corpus, Instance, Role
 from annotations.permissions import Actor
 from annotations.queries import catalogue
 from annotations.queries.features import unparsed
-from annotations.services import jobs, publishing, starter
+from annotations.services import jobs, starter
 from annotations.services.fetching import PDEP, plan_fetch
 from annotations.services.parsing import plan_parse
 from annotations.services.uploads import plan_import
@@ -62,24 +62,6 @@ def fetch(request: HttpRequest) -> HttpResponse:
 def parse(request: HttpRequest) -> HttpResponse:
     corpus = _corpus(request, actor := _editor(request))
     return redirect("job", jobs.start(plan_parse(actor, corpus.instances.all(), corpus.name)).id)
-
-
-@require_POST
-def publish(request: HttpRequest) -> HttpResponse:
-    actor, name = _editor(request), request.POST.get("inventory")
-    thing = catalogue.inventory(actor, name) if name else _corpus(request, actor)
-    publishing.set_published(actor, thing, published := bool(request.POST.get("published")))
-    messages.success(request, f"Anyone may now read {thing}." if published else f"{thing} is private again.")
-    return redirect("data")
-
-
-@require_POST
-def open_corpus(request: HttpRequest) -> HttpResponse:
-    corpus = _corpus(request, actor := _editor(request))
-    inventory = catalogue.inventory(actor, request.POST.get("inventory", ""))
-    publishing.open_corpus(actor, inventory, corpus)
-    messages.success(request, f"{corpus} can now be tagged with the senses of {inventory}.")
-    return redirect("data")
 
 
 @require_POST

@@ -1,9 +1,11 @@
 """The panel that shows a feature's distribution beside the concordance."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
+from django.http import QueryDict
 from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
 
@@ -11,6 +13,7 @@ from annotations.models.dictionary import natural_order
 from annotations.queries.answers import Spelt
 from annotations.queries.features import feature_counts
 from annotations.queries.scope import Scope
+from annotations.queries.selectors import term
 from pdep.web.legend import Legend
 
 SHOWN = 50
@@ -28,10 +31,35 @@ def _bar(parts: Sequence[tuple[str, str, int]], longest: int) -> SafeString:
     return mark_safe(f"<svg {frame}>{''.join(rectangles)}</svg>")
 
 
-def distribution_panel(
-    scope: Scope, legend: Legend, feature: str, chosen: Collection[str], containing: str
-) -> dict[str, Any]:
-    found = feature_counts(scope, feature)
+@dataclass
+class Facet:
+    """A distribution as the address asks for it. The second one's parameters end in 2."""
+
+    suffix: str
+    wfr: str
+    fer: str
+    values: list[str]  # whose instances are highlighted
+    find: str
+
+    @classmethod
+    def of(cls, query: QueryDict, suffix: str, default: str) -> "Facet":
+        wfr, fer = query.get(f"wfr{suffix}") or default, query.get(f"fer{suffix}") or "l"
+        # A value comes with its rules, so that one ticked under other rules is let go.
+        ticked = (feature.split(":", 2) for feature in query.getlist(f"highlight{suffix}"))
+        values = [parts[2] for parts in ticked if parts[:-1] == [wfr, fer]]
+        return cls(suffix, wfr, fer, values, query.get(f"find{suffix}", "").strip())
+
+    @property
+    def feature(self) -> str:
+        return f"{self.wfr}:{self.fer}"
+
+    @property
+    def selector(self) -> str:
+        return term(self.feature, *self.values)
+
+
+def distribution_panel(scope: Scope, legend: Legend, facet: Facet) -> dict[str, Any]:
+    found, chosen, containing = feature_counts(scope, facet.feature), facet.values, facet.find
     ranked = found.values()
     matching = [pair for pair in ranked if containing.lower().replace(" ", "_") in pair[0]]
     # A chosen value stays in the list however rare it is, or it could not be unticked.
@@ -43,6 +71,7 @@ def distribution_panel(
     styles = {
         answer: (escape(str(tag) or "untagged"), legend.hue(tag))
         for answer, tag in sorted(found.answers.items(), key=lambda item: order(item[1]))
+        if answer in found.counts.by_group
     }
     rows = []
     for value, total in shown.items():

@@ -16,7 +16,7 @@ TITLES = {404: "Not found", 403: "Not allowed", 500: "Something went wrong"}
 
 
 def status_of(error: RefusedError) -> int:
-    return STATUSES.get(type(error), 400)
+    return next((status for kind, status in STATUSES.items() if isinstance(error, kind)), 400)
 
 
 def back(request: HttpRequest) -> HttpResponse:

@@ -1,16 +1,21 @@
 """Template filters, available in every template."""
 
+import re
+from difflib import SequenceMatcher
+
 from django import template
 from django.utils import timezone
-from django.utils.html import escape
+from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 
 from annotations import wording
 from annotations.models import Job
 from annotations.queries.concordance import Line
+from annotations.queries.history import Difference
 from annotations.queries.selectors import term
 
 register = template.Library()
+SNIPPET = 40  # characters on each side of the preposition, at most
 
 
 @register.filter
@@ -62,8 +67,33 @@ def one_of(word: str, words: str) -> bool:
 
 
 @register.filter
-def field_value(value: str | bool) -> str:
-    return ("ticked" if value else "not ticked") if isinstance(value, bool) else value or "(empty)"
+def snippet(line: Line) -> str:
+    """Just the stretch from the governor to the complement."""
+    edges = [
+        edge
+        for span in (line.governor, line.complement, (line.start or 0, line.end or 0))
+        for edge in span or ()
+    ]
+    first = max(min(edges), (line.start or 0) - SNIPPET, 0)
+    start = line.sentence.rfind(" ", 0, first + 1) + 1
+    end = min(max(edges), (line.end or 0) + SNIPPET)
+    parts = (_marked(line, start, line.start or 0), target(line), _marked(line, line.end or 0, end))
+    return format_html('{}<b class="target">{}</b>{}', *parts)
+
+
+@register.filter
+def word_diff(difference: Difference) -> str:
+    """The words that went and the words that came, among those that stayed."""
+    old, new = (re.findall(r"\s+|\S+", text) for text in (difference.before, difference.after))
+    parts: list[str] = []
+    for action, i, j, k, m in SequenceMatcher(None, old, new).get_opcodes():
+        gone, came = escape("".join(old[i:j])), escape("".join(new[k:m]))
+        parts += (
+            [came]
+            if action == "equal"
+            else [f"<del>{gone}</del>" * bool(gone), f"<ins>{came}</ins>" * bool(came)]
+        )
+    return mark_safe("".join(parts))
 
 
 @register.filter

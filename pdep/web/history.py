@@ -1,24 +1,34 @@
-"""The site's changes, the newest first."""
+"""Who changed what: in the site, in one sense, or in one instance."""
 
-from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_safe
 
 from annotations.permissions import Actor
-from annotations.queries.history import changes
-from annotations.services.undo import undo as undo_change
-from pdep.web.errors import back
+from annotations.queries import context, dictionary
+from annotations.queries import history as queries
+from pdep.web.navigation import whole_number
 
 
 @require_safe
 def history(request: HttpRequest) -> HttpResponse:
-    page = Paginator(changes(Actor.of(request.user)), 50).get_page(request.GET.get("page"))
-    return render(request, "history.html", {"page": page})
+    actor = Actor.of(request.user)
+    subject = {name: key for name in ("sense", "instance") if (key := whole_number(request, name))}
+    page = Paginator(queries.changes(actor, **subject), 50).get_page(request.GET.get("page"))
+    shown = {
+        "page": page,
+        "changes": queries.with_differences(list(page), **subject),
+        "sense": dictionary.sense(actor, subject["sense"]) if "sense" in subject else None,
+        "instance": context.instance(actor, subject["instance"]) if "instance" in subject else None,
+    }
+    return render(request, "history/history.html", shown)
 
 
-@require_POST
-def undo(request: HttpRequest, change_id: int) -> HttpResponse:
-    messages.success(request, f"{undo_change(Actor.of(request.user), change_id)}.")
-    return back(request)
+@require_safe
+def change(request: HttpRequest, change_id: int) -> HttpResponse:
+    made = queries.change(Actor.of(request.user), change_id)
+    page = Paginator(queries.edits_of(made), 100).get_page(request.GET.get("page"))
+    return render(
+        request, "history/change.html", {"change": made, "page": page, "edits": queries.describe(list(page))}
+    )

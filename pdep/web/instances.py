@@ -1,124 +1,89 @@
 """The concordance, where instances are highlighted by feature and tagged."""
 
-from dataclasses import dataclass, replace
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse, QueryDict
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from annotations.errors import RefusedError
-from annotations.models import Role
-from annotations.permissions import Actor
-from annotations.queries import catalogue, jobs
-from annotations.queries.answers import spell
-from annotations.queries.concordance import lines
+from annotations.errors import QueryError, RefusedError
+from annotations.models import Role, SavedQuery
+from annotations.queries import catalogue, dictionary, jobs
+from annotations.queries.concordance import examples
+from annotations.queries.ordering import ORDERS, ordered
 from annotations.queries.scope import Scope
 from annotations.queries.selectors import term
+from annotations.queries.updates import latest_change
 from annotations.services.parsing import ensure_parsed
 from classifiers.features import EXTRACTION_RULES, FINDING_RULES
-from pdep.web.distribution import distribution_panel
+from pdep.web import workbench
+from pdep.web.distribution import Facet, distribution_panel
 from pdep.web.legend import Legend
-from pdep.web.listing import rows_wanted
-from pdep.web.navigation import open_preposition
+from pdep.web.navigation import open_preposition, whole_number
 
-PAGE = 100
-
-
-@dataclass
-class View:
-    """What the address asks for."""
-
-    corpus: str
-    show: str  # a selector: the sense, mark or state chosen in the legend
-    q: str
-    wfr: str
-    fer: str
-    values: list[str]  # whose instances are highlighted
-    find: str
-
-    @classmethod
-    def of(cls, query: QueryDict) -> "View":
-        wfr, fer = query.get("wfr") or "hr", query.get("fer") or "l"
-        prefix = f"{wfr}:{fer}:"
-        values = [
-            feature.removeprefix(prefix)
-            for feature in query.getlist("highlight")
-            if feature.startswith(prefix)
-        ]
-        show = query.get("show") or term("sense", query.get("sense", ""))
-        return cls(
-            query.get("corpus", ""), show, query.get("q", ""), wfr, fer, values, query.get("find", "").strip()
-        )
-
-    @property
-    def feature(self) -> str:
-        return f"{self.wfr}:{self.fer}"
-
-    @property
-    def highlighter(self) -> str:
-        return "; ".join(term(self.feature, value) for value in self.values)
+PARTS = ("counts", "concordance", "values", "values2")
 
 
-def _rows(scope: Scope, legend: Legend, instance_ids: list[int]) -> list[tuple[Any, str]]:
-    return [(line, legend.chips(line.tag)) for line in lines(scope, instance_ids)]
+def _panes(
+    request: HttpRequest, scope: Scope, legend: Legend, facets: list[Facet], parts: list[str]
+) -> dict[str, Any]:
+    """The second distribution is of the instances that the first highlights, and narrows the highlight."""
+    since = latest_change(scope)
+    first = scope.narrowed(facets[0].selector)
+    context: dict[str, Any] = {}
+    if "values" in parts:
+        context["panel"] = distribution_panel(scope, legend, facets[0])
+    if "values2" in parts and facets[0].values and request.GET.get("narrow"):
+        context["panel2"] = distribution_panel(first, legend, facets[1])
+    if "concordance" in parts:
+        narrowest = first.narrowed(facets[1].selector if request.GET.get("narrow") else "")
+        highlighted = {target.id for target in narrowest.targets} if facets[0].values else set()
+        ids = ordered(scope, request.GET.get("order") or "corpus", whole_number(request, "seed"))
+        ids.sort(key=lambda instance: instance not in highlighted)
+        context |= workbench.listing(scope, since, ids, highlighted=len(highlighted))
+    return context
 
 
-def _concordance(scope: Scope, legend: Legend, view: View) -> dict[str, Any]:
-    """The first page, and for the scripts the whole list, so that a selection can reach past the page."""
-    versions = dict(sorted(scope.instances().values_list("id", "answer")))
-    highlighted = set()
-    if view.values:
-        highlighted = set(scope.narrowed(view.highlighter).instances().values_list("id", flat=True))
-    order = sorted(versions, key=lambda instance: instance not in highlighted)
-    tags = {
-        answer or 0: {"senses": tag.labels, "mark": tag.mark}
-        for answer, tag in spell(versions.values()).items()
-    }
+def _whole_page(request: HttpRequest, scope: Scope, legend: Legend) -> dict[str, Any]:
+    actor, inventory, signed_in = scope.actor, scope.inventory, scope.actor.has(Role.READER)
+    everything = scope.widened()
+    if scope.batch or request.GET.get("corpus"):
+        everything = open_preposition(request, inventory.name, scope.preposition, plain=True)
+    shown, parsing = examples(everything), ensure_parsed(scope)
     return {
-        "rows": _rows(scope, legend, order[:PAGE]),
-        "total": len(order),
-        "highlighted": len(highlighted),
-        "listing": {
-            "ids": order,
-            "versions": [versions[instance] or 0 for instance in order],
-            "tags": tags,
-            "highlighted": len(highlighted),
-        },
+        "senses": [(item, shown.get(item.sense.id, [])) for item in legend.items],
+        "guidelines": dictionary.guidelines(inventory, scope.preposition) if signed_in else "",
+        "corpora": catalogue.corpora(actor, inventory),
+        "saved": SavedQuery.objects.filter(user=actor.user_id).order_by("name") if signed_in else [],
+        "orders": ORDERS,
+        "finding_rules": FINDING_RULES.values(),
+        "extraction_rules": EXTRACTION_RULES.values(),
+        "parsing": parsing,
+        "progress": jobs.progress([parsing])[0] if parsing and signed_in else None,
     }
 
 
 @require_safe
 def instances(request: HttpRequest, inventory: str, preposition: str) -> HttpResponse:
-    actor, view = Actor.of(request.user), View.of(request.GET)
-    everything = open_preposition(actor, inventory, preposition)
-    scope = everything
-    if view.corpus:
-        scope = replace(scope, corpora=catalogue.named_corpora(actor, [view.corpus]))
-    legend = Legend(scope)
-    context = {"inventory": scope.inventory, "preposition": scope.preposition, "view": view, "legend": legend}
-
-    if wanted := rows_wanted(request):
-        return render(request, "instances/rows.html", context | {"rows": _rows(scope, legend, wanted)})
-
-    parts = request.GET.get("parts", "").split()  # those to replace; none for the whole page
-    scope = scope.narrowed(view.show, view.q)
-    try:
-        if not parts or "values" in parts:
-            context["panel"] = distribution_panel(scope, legend, view.feature, view.values, view.find)
-        if not parts or "concordance" in parts:
-            context |= _concordance(scope, legend, view)
-    except RefusedError as error:
-        context["error"] = str(error)
-    if parts:
-        return render(request, "instances/parts.html", context | {"parts": parts})
-
-    parsing = ensure_parsed(actor, scope)
-    context |= {
-        "corpora": everything.corpora,
-        "finding_rules": FINDING_RULES.values(),
-        "extraction_rules": EXTRACTION_RULES.values(),
-        "parsing": parsing,
-        "progress": jobs.progress([parsing])[0] if parsing and actor.has(Role.READER) else None,
+    scope, asked = open_preposition(request, inventory, preposition), request.GET
+    if rows := workbench.more_rows(request, scope, "instances/rows.html"):
+        return rows
+    legend, show = Legend(scope), asked.get("show") or term("sense", asked.get("sense", ""))
+    facets = [Facet.of(asked, "", "hr"), Facet.of(asked, "2", "h")]
+    parts = asked.get("parts", "").split()  # those to replace; none for the whole page
+    context = workbench.frame(scope, legend) | {
+        "show": show,
+        "facet": facets[0],
+        "facet2": facets[1],
+        "parts": parts,
     }
-    return render(request, "instances/page.html", context)
+    try:
+        context |= _panes(
+            request, scope.narrowed(show, asked.get("q", "")), legend, facets, parts or list(PARTS)
+        )
+    except RefusedError as error:
+        place = (error.text[: error.at], error.text[error.at :]) if isinstance(error, QueryError) else None
+        context |= {"error": str(error), "error_place": place}
+    if parts:
+        return render(request, "instances/parts.html", context)
+    return render(request, "instances/page.html", context | _whole_page(request, scope, legend))

@@ -2,14 +2,13 @@
 
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
-from django.views.decorators.http import require_POST, require_safe
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
 from annotations.models import Job
 from annotations.permissions import Actor
 from annotations.queries import jobs as queries
-from annotations.services import jobs as services
 
 
 @require_safe
@@ -41,10 +40,3 @@ def progress(request: HttpRequest, job_id: int) -> HttpResponse:
     if found.state == Job.State.DONE:
         return HttpResponseClientRefresh()
     return render(request, "jobs/progress.html", {"progress": queries.progress([found])[0]})
-
-
-@require_POST
-def cancel(request: HttpRequest, job_id: int) -> HttpResponse:
-    actor = Actor.of(request.user)
-    services.cancel(actor, queries.job(actor, job_id))
-    return redirect("job", job_id)

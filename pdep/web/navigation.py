@@ -3,13 +3,15 @@
 from typing import Any
 from urllib.parse import unquote
 
-from django.http import HttpRequest
+from django.http import HttpRequest, QueryDict
+from django.middleware.csrf import get_token
 
-from annotations.formats.checks import tidy_preposition
+from annotations.errors import NotFoundError
 from annotations.models import Inventory, Job, Role
 from annotations.permissions import Actor
 from annotations.queries import catalogue
 from annotations.queries.dictionary import check_preposition
+from annotations.queries.opening import open_scope
 from annotations.queries.scope import Scope
 
 
@@ -22,6 +24,8 @@ def usual_inventory(request: HttpRequest, known: list[Inventory]) -> Inventory |
 
 def navigation(request: HttpRequest) -> dict[str, Any]:
     actor = Actor.of(request.user)
+    if actor.user_id:
+        get_token(request)  # sets the cookie that the scripts' requests need
     known = list(catalogue.inventories(actor))
     return {
         "me": request.user,
@@ -32,8 +36,19 @@ def navigation(request: HttpRequest) -> dict[str, Any]:
     }
 
 
-def open_preposition(actor: Actor, inventory: str, preposition: str) -> Scope:
-    found = catalogue.inventory(actor, inventory)
-    scope = Scope(found, catalogue.corpora(actor, found), tidy_preposition(preposition) or preposition)
+def whole_number(request: HttpRequest, name: str) -> int:
+    """From the query string. 0 if it is not there, or is none."""
+    text = request.GET.get(name, "")
+    return int(text) if text.isdecimal() and len(text) < 19 else 0
+
+
+def open_preposition(request: HttpRequest, inventory: str, preposition: str, *, plain: bool = False) -> Scope:
+    """In the corpus or batch, and with the model, that the address names; `plain` leaves those out."""
+    asked = QueryDict() if plain else request.GET
+    batch = 0 if plain else whole_number(request, "batch")
+    names = (inventory, preposition, asked.getlist("corpus"))
+    scope = open_scope(Actor.of(request.user), *names, batch=batch, model=asked.get("model", ""))
+    if not scope.preposition:
+        raise NotFoundError("The address names no preposition.")
     check_preposition(scope)
     return scope

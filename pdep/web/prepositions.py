@@ -8,7 +8,7 @@ from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 from django.views.decorators.http import require_safe
 
-from annotations.models import Corpus, Inventory
+from annotations.models import Corpus, Inventory, Sense
 from annotations.permissions import Actor
 from annotations.queries import catalogue, dictionary
 from annotations.services import starter
@@ -40,7 +40,7 @@ def _rows(
             "name": headword.name,
             "address": senses + quote(headword.name),
             "senses": str(headword.senses),
-            "provisional": str(headword.provisional or ""),
+            "unapproved": str(headword.unapproved or ""),
             "cells": format_html_join(
                 "", '<td class="number">{}</td>', ([cell(headword, c)] for c in corpora)
             ),
@@ -54,13 +54,13 @@ def prepositions(request: HttpRequest, inventory: str) -> HttpResponse:
     actor = Actor.of(request.user)
     found = catalogue.inventory(actor, inventory)
     corpora = catalogue.corpora(actor, found)
-    headwords = dictionary.prepositions(found, corpora)
+    headwords = dictionary.prepositions(actor, found, corpora)
     sizes = [(corpus, sum(word.instances.get(corpus.name, 0) for word in headwords)) for corpus in corpora]
     context = {
         "inventory": found,
         "rows": _rows(found, corpora, headwords),
         "corpora": sizes,
-        "sense_count": sum(word.senses for word in headwords),
+        "sense_count": found.senses.filter(status=Sense.Status.ACTIVE).count(),
         "richest": sorted(headwords, key=lambda word: (-sum(word.instances.values()), -word.senses))[:12],
         "is_starter": found == starter.inventory(),
         "pdep": None if Inventory.objects.filter(name="pdep").exists() else PDEP,

@@ -4,32 +4,51 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from annotations.permissions import Actor
-from annotations.queries.dictionary import Usage, with_boxes
-from pdep.web.legend import Legend
+from annotations.models import Fit, Role
+from annotations.queries import dictionary, learning
+from annotations.queries.dictionary import Usage
+from annotations.queries.selectors import term
+from pdep.web.legend import Item, Legend
 from pdep.web.navigation import open_preposition
 
 
 @require_safe
 def senses(request: HttpRequest, inventory: str, preposition: str) -> HttpResponse:
-    scope = open_preposition(Actor.of(request.user), inventory, preposition)
-    legend = Legend(scope)
-    with_boxes(legend.senses)
+    scope = open_preposition(request, inventory, preposition, plain=True)
+    legend = Legend(scope, with_core=bool(request.GET.get("core")))
+    dictionary.with_boxes(legend.senses)
     corpora = [c for c in scope.corpora if any(c.id in usage.by_corpus for usage in legend.usage.values())]
-    entries = legend.entries
-    tagged = sum(entry.usage.total for entry in entries)
+    tagged = sum(bool(scope.answers[target.answer].sense_ids) for target in scope.distinct_targets)
 
     def counts(usage: Usage) -> list[tuple[str, int]]:
         return [(corpus.name, usage.by_corpus[corpus.id]) for corpus in corpora]
 
-    rows = [(entry, counts(entry.usage), entry.usage.total / (tagged or 1)) for entry in entries]
+    def selector(item: Item) -> str:
+        counted = [
+            s.label for s in legend.senses if legend.with_core and legend.cores.get(s.id) == item.sense.id
+        ]
+        return term("sense", item.sense.label, *counted)
+
+    rows = [
+        (item, selector(item), counts(item.usage), item.usage.total / (tagged or 1)) for item in legend.items
+    ]
     context = {
         "inventory": scope.inventory,
         "preposition": scope.preposition,
+        "legend": legend,
         "corpora": corpora,
         "senses": [row for row in rows if not row[0].sense.provisional],
         "provisional": [row for row in rows if row[0].sense.provisional],
         "marks": [(mark, meaning, counts(usage)) for mark, meaning, usage in legend.marks],
         "untagged": counts(legend.untagged) if legend.untagged.total else None,
     }
+    if scope.actor.has(Role.READER):
+        fits = Fit.objects.filter(
+            model__inventory=scope.inventory, preposition=scope.inventory.owner(scope.preposition)
+        )
+        context |= {
+            "former": dictionary.former_senses(scope.inventory, scope.preposition),
+            "guidelines": dictionary.guidelines(scope.inventory, scope.preposition),
+            "stale": learning.stale(fits, scope.inventory),
+        }
     return render(request, "dictionary/senses.html", context)

@@ -1,46 +1,38 @@
-/** The pages write through the same REST API as any other client. */
+/** The pages read and write through the same REST API as any other client. */
 
-import { toast, toastError } from "./toast.js";
+const SECONDS = 30;
+export const UNREACHABLE = "The server cannot be reached.";
 
+/** Its status is 0 if no answer came. */
 export class Refusal extends Error {
-  constructor(status, body) {
-    super(body.detail);
-    this.status = status;
-    this.conflicts = body.conflicts ?? [];
+  constructor(status, { detail = UNREACHABLE, conflicts = [] } = {}) {
+    super(detail);
+    Object.assign(this, { status, conflicts });
   }
 }
 
-export async function post(path, body) {
-  const token = document.cookie.match(/pdep_csrf=(\w+)/)?.[1];
-  const response = await fetch(`/api/v1/${path}`, {
-    method: "POST",
-    headers: { "Content-Type": "application/json", "X-CSRFToken": token },
-    body: JSON.stringify({ inventory: document.body.dataset.inventory, ...body }),
-  });
-  if (!response.ok) throw new Refusal(response.status, await response.json());
-  return response.status === 204 ? null : response.json();
+export function newChangeId() {
+  return crypto.getRandomValues(new Uint32Array(4)).join("-");
 }
 
-function explain(error) {
-  if (!(error instanceof Refusal)) return "The server cannot be reached, so this is not saved.";
-  const clashes = error.conflicts.filter((clash) => clash.instance).slice(0, 5);
-  const both = clashes.map(({ theirs, yours }) => `Theirs: ${theirs || "no tag"}. Yours: ${yours || "no tag"}.`);
-  return [error.message, ...both].join("\n");
-}
-
-/**
- * Make a change, and offer to undo it. `show` is called with the change, and again with its undoing.
- * A second try has the same id, so it applies once.
- */
-export async function change(path, body, show, offer = "Undo") {
-  const request = { change_id: crypto.getRandomValues(new Uint32Array(4)).join("-"), ...body };
+export async function request(method, path, body) {
+  const headers = {
+    "Content-Type": "application/json",
+    "X-CSRFToken": document.cookie.match(/pdep_csrf=(\w+)/)?.[1],
+  };
+  if (document.body.dataset.user) headers["X-On-Behalf-Of"] = document.body.dataset.user;
+  let response, answer;
   try {
-    const made = await post(path, request);
-    const undo = () => change(`changes/${made.change}/undo/`, {}, show, offer === "Undo" ? "Redo" : "Undo");
-    show(made, offer === "Redo");
-    toast(`${made.summary}.`, made.size ? { [offer]: undo } : {});
-  } catch (error) {
-    const retry = { "Try again": () => change(path, request, show, offer) };
-    toastError(explain(error), error.status === 409 ? { Reload: () => location.reload() } : retry);
+    const signal = AbortSignal.timeout(SECONDS * 1000);
+    response = await fetch(`/api/v1/${path}`, { method, headers, signal, body: JSON.stringify(body) });
+    answer = response.status === 204 ? {} : await response.json();
+  } catch {
+    throw new Refusal(0);
   }
+  if (!response.ok) throw new Refusal(response.status, answer);
+  return answer;
+}
+
+export function get(path, query = {}) {
+  return request("GET", `${path}?${new URLSearchParams({ inventory: document.body.dataset.inventory, ...query })}`);
 }

@@ -1,87 +1,74 @@
-/** The concordance: choosing what it shows, highlighting by feature, and tagging. */
+/** The concordance's controls: each puts the view in the address, and fetches the parts that it bears on. */
 
-import { change } from "./api.js";
-import { count, pageData } from "./dom.js";
-import { Listing } from "./listing.js";
-import { pick } from "./picker.js";
-import { NO_TAG, chips, sameTag } from "./senses.js";
+import { get } from "./api.js";
+import { completing } from "./complete.js";
+import { debounced } from "./dom.js";
+import { outbox } from "./outbox.js";
+import { focusBench, openBench } from "./workbench.js";
 
-// The parts of the page that each control bears on.
-const PARTS = { highlight: "concordance", find: "values" };
-const EVERYTHING = "legend concordance values";
+const EVERYTHING = "counts concordance values values2";
+const PARTS = {
+  highlight: "concordance values2",
+  highlight2: "concordance",
+  narrow: "concordance values2",
+  wfr2: "concordance values2",
+  fer2: "concordance values2",
+  order: "concordance",
+  seed: "concordance",
+  find: "values",
+  find2: "values2",
+};
 
 const form = document.getElementById("view");
 const panes = document.getElementById("panes");
+const search = document.getElementById("q");
 const scrolled = new Map();
+const DEFAULTS = { order: "corpus", wfr2: "h", fer2: "l" };
 
-/** Put the form in the address, and fetch the parts of the page again. */
-function refresh(parts, { remember = true } = {}) {
-  const query = new URLSearchParams([...new FormData(form)].filter(([, value]) => value));
-  if (remember) history.pushState(null, "", `?${query}`);
+function view() {
+  return new URLSearchParams([...new FormData(form)].filter(([name, value]) => value && value !== DEFAULTS[name]));
+}
+
+function fetchParts(query, parts) {
   query.set("parts", parts);
-  htmx.ajax("GET", `?${query}`, { source: panes, swap: "none" });
+  return htmx.ajax("GET", `?${query}`, { source: panes, swap: "none" }).catch(() => {});
 }
 
-function openConcordance() {
-  const data = pageData("listing");
-  if (!data) return;
-  const root = document.getElementById("concordance");
-  const button = root.querySelector("[data-tag]");
-  const versions = new Map(data.ids.map((id, index) => [id, data.versions[index]]));
-  const highlighted = new Set(data.ids.slice(0, data.highlighted));
-  const listing = new Listing(root, data.ids, {
-    selected: button ? highlighted : [],
-    paintRow: (row, id) => row.classList.toggle("highlighted", highlighted.has(id)),
-    onSelect(size) {
-      button.disabled = !size;
-      button.textContent = size ? `Tag ${count(size, "instance")}…` : "Select instances to tag";
-    },
-  });
-  listing.paint();
-
-  function effect(tag) {
-    const differing = [...listing.selected].map((id) => versions.get(id)).filter((now) => !sameTag(data.tags[now], tag));
-    const replaced = differing.filter(Boolean).length;
-    if (tag === NO_TAG) return `removes ${replaced}`;
-    return `sets ${differing.length}${replaced ? `, replacing ${replaced}` : ""}`;
-  }
-
-  function show({ tags }) {
-    if (!root.isConnected) return refresh(EVERYTHING, { remember: false });
-    for (const { instance, version, ...tag } of tags) {
-      data.tags[version] = tag;
-      versions.set(instance, version);
-      listing.row(instance)?.querySelector(".tag").replaceChildren(...chips(tag));
-    }
-    listing.select(listing.ids, false);
-    refresh("legend values", { remember: false });
-  }
-
-  button?.addEventListener("click", async () => {
-    const instances = [...listing.selected];
-    const tag = await pick(`Tag ${count(instances.length, "instance")}`, { effect });
-    if (tag) change("tags/", { instances, versions: instances.map((id) => versions.get(id)), ...tag }, show);
-  });
-  listing.body.addEventListener("click", ({ target }) => {
-    if (!target.matches("input") && getSelection().isCollapsed) target.closest("tr")?.classList.toggle("open");
-  });
+function refresh(name) {
+  history[name.startsWith("find") ? "replaceState" : "pushState"](null, "", `?${view()}`);
+  return fetchParts(view(), PARTS[name] ?? EVERYTHING);
 }
+
+const recount = debounced(() => fetchParts(new URLSearchParams(location.search), "counts values values2"), 700);
 
 panes.addEventListener("change", ({ target }) => {
-  if (target.matches("[data-whole]")) panes.classList.toggle("whole", target.checked);
-  else if (target.form === form && target.type !== "search") refresh(PARTS[target.name] ?? EVERYTHING);
+  form.elements.seed.hidden = form.elements.order.value !== "random";
+  if (target.form === form && target.name && target.type !== "search") refresh(target.name);
 });
 panes.addEventListener("input", ({ target }) => {
-  if (target.name === "find") refresh(PARTS.find, { remember: false });
-  else if (target.name === "q" && !target.value) refresh(EVERYTHING);
+  if (target.name?.startsWith("find") || (target === search && !search.value)) refresh(target.name);
 });
-panes.addEventListener("keydown", ({ target, key }) => key === "Enter" && target.name === "q" && refresh(EVERYTHING));
+completing(search, (text) => {
+  const { corpus, batch } = form.elements;
+  return get("completions/", { preposition: panes.dataset.preposition, corpus: corpus?.value ?? "", batch: batch?.value ?? 0, text });
+});
+search.addEventListener("keydown", (event) => {
+  if (event.key === "Enter") refresh("q").then(focusBench);
+  else if (event.key === "Escape") focusBench();
+  else return;
+  event.preventDefault();
+});
 form.addEventListener("submit", (event) => event.preventDefault());
+document.querySelector("[data-opens=save-query]")?.addEventListener("click", () => {
+  document.querySelector("#save-query [name=text]").value = search.value;
+});
 addEventListener("popstate", () => location.reload());
-panes.addEventListener("htmx:oobBeforeSwap", ({ target }) => scrolled.set(target.id, target.scrollTop));
+outbox.addEventListener("saved", recount);
+
+panes.addEventListener("htmx:oobBeforeSwap", ({ target }) => scrolled.set(target.id, { feature: target.ariaLabel, top: target.scrollTop }));
 panes.addEventListener("htmx:oobAfterSwap", ({ target }) => {
-  if (target.id === "concordance") openConcordance();
-  else target.scrollTop = scrolled.get(target.id);
+  const before = scrolled.get(target.id);
+  if (target.id === "lines") openBench();
+  else if (before?.feature && before.feature === target.ariaLabel) target.scrollTop = before.top;
 });
 document.querySelector("#values :checked")?.scrollIntoView({ block: "center" });
-openConcordance();

@@ -1,86 +1,122 @@
 /**
- * A long list of instances. The page gives every id but only the first rows; the rest are fetched
- * as they come into view. The selection is a set of ids, so it can reach past the rows that are there.
+ * A long list of instances, with a cursor. The page gives every id but only the first rows; the rest are
+ * fetched as they come near. The selection is a set of ids, so it can reach past the rows that are there.
  */
 
-import { toastError } from "./toast.js";
-
 const BATCH = 200;
+const RETRY_SECONDS = 2;
 
 export class Listing {
-  constructor(root, ids, { selected = [], paintRow = () => {}, onSelect }) {
-    Object.assign(this, { root, ids, paintRow, onSelect });
-    this.body = root.querySelector("tbody");
-    this.selected = new Set(selected);
-    this.unfetched = ids.slice(this.body.rows.length);
-    this.anchor = null;
+  selected = new Set();
+  cursor = 0;
+  #anchor = null;
+  #rows = new Map();
 
+  /** `paintRow` fills a row in; `onMove` and `onSelect` are told of the cursor and the selection. */
+  constructor(root, ids, { paintRow, onMove, onSelect }) {
+    Object.assign(this, { root, ids, paintRow, onMove, onSelect });
+    this.body = root.querySelector("tbody");
+    this.#adopt(this.body.rows);
     root.addEventListener("click", (event) => this.#click(event));
-    const more = root.querySelector("[data-more]");
-    this.watcher = new IntersectionObserver(([seen]) => seen.isIntersecting && this.#fetchMore(more), {
-      root: more.parentElement,
-      rootMargin: "1500px",
+    this.more = root.querySelector("[data-more]");
+    this.watcher = new IntersectionObserver(([seen]) => seen.isIntersecting && this.#fetchMore(), {
+      root: this.more.parentElement,
+      rootMargin: "3000px",
     });
-    this.watcher.observe(more);
+    this.watcher.observe(this.more);
   }
 
-  row(id) {
-    return this.body.querySelector(`[data-id="${id}"]`);
+  get current() {
+    return this.ids[this.cursor];
+  }
+
+  /** What an action applies to: the selection, or else the instance under the cursor. */
+  get chosen() {
+    return this.selected.size ? this.ids.filter((id) => this.selected.has(id)) : [this.current];
+  }
+
+  /** Never onto a row that has not come yet, which could be tagged unseen. */
+  moveTo(position, { selecting = false } = {}) {
+    const from = this.current;
+    if (!selecting) this.#anchor = null;
+    this.#anchor ??= this.cursor;
+    const anchor = this.#anchor;
+    if (selecting) this.#selectRange(anchor, this.cursor, false);
+    this.cursor = Math.max(0, Math.min(position, this.body.rows.length - 1));
+    if (selecting) this.#selectRange(anchor, this.cursor, true);
+    else this.#anchor = this.cursor;
+    this.paint([from, this.current]);
+    this.#rows.get(this.current).scrollIntoView({ block: "nearest" });
+    this.onMove();
   }
 
   select(ids, selected = true) {
     for (const id of ids) selected ? this.selected.add(id) : this.selected.delete(id);
-    this.paint();
+    this.paint(ids);
+    const all = this.root.querySelector("[data-select-all]");
+    if (all) {
+      all.checked = this.selected.size === this.ids.length;
+      all.indeterminate = this.selected.size > 0 && !all.checked;
+    }
+    this.onSelect();
   }
 
-  remove(ids) {
-    const gone = new Set(ids);
-    this.ids = this.ids.filter((id) => !gone.has(id));
-    this.unfetched = this.unfetched.filter((id) => !gone.has(id));
-    for (const row of [...this.body.rows]) if (gone.has(Number(row.dataset.id))) row.remove();
-    this.select(ids, false);
-  }
-
-  paint() {
-    for (const row of this.body.rows) {
-      const id = Number(row.dataset.id);
-      const box = row.querySelector("input");
+  paint(ids = this.#rows.keys()) {
+    for (const id of ids) {
+      const row = this.#rows.get(id);
+      if (!row) continue;
       row.classList.toggle("selected", this.selected.has(id));
-      if (box) box.checked = this.selected.has(id);
+      row.ariaCurrent = id === this.current ? "true" : null;
+      for (const box of row.getElementsByTagName("input")) box.checked = this.selected.has(id);
       this.paintRow(row, id);
     }
-    const all = this.root.querySelector("[data-select-all]");
-    if (!all) return;
-    all.checked = this.selected.size > 0 && this.selected.size === this.ids.length;
-    all.indeterminate = this.selected.size > 0 && !all.checked;
-    this.root.querySelector("[data-select-none]").hidden = !this.selected.size;
-    this.onSelect(this.selected.size);
+  }
+
+  /** After a correction, a sentence is marked differently. */
+  async reload(id) {
+    const [fresh] = (await this.#fetch([id])) ?? [];
+    if (!fresh || !this.#rows.has(id)) return;
+    this.#rows.get(id).replaceWith(fresh);
+    this.#adopt([fresh]);
+    this.paint([id]);
+  }
+
+  #adopt(rows) {
+    for (const row of rows) this.#rows.set(Number(row.dataset.id), row);
+  }
+
+  #selectRange(from, to, selected) {
+    this.select(this.ids.slice(Math.min(from, to), Math.max(from, to) + 1), selected);
   }
 
   #click({ target, shiftKey }) {
+    const row = target.closest("tbody tr");
     if (target.matches("[data-select-all]")) this.select(this.ids, target.checked);
-    else if (target.matches("[data-select-none]")) this.select(this.ids, false);
-    else if (target.matches("tbody input")) {
-      const here = this.ids.indexOf(Number(target.closest("tr").dataset.id));
-      const from = shiftKey && this.ids.includes(this.anchor) ? this.ids.indexOf(this.anchor) : here;
-      this.anchor = this.ids[here];
-      this.select(this.ids.slice(Math.min(from, here), Math.max(from, here) + 1), target.checked);
-    }
+    if (!row) return;
+    const ticked = target.checked;
+    if (target.matches("input")) this.#selectRange(shiftKey ? this.cursor : row.sectionRowIndex, row.sectionRowIndex, ticked);
+    this.moveTo(row.sectionRowIndex);
   }
 
-  async #fetchMore(more) {
-    if (!this.unfetched.length) return;
-    this.watcher.unobserve(more);
-    const wanted = this.unfetched.slice(0, BATCH);
+  async #fetch(ids) {
     const address = new URL(location);
-    address.searchParams.set("rows", wanted.join(","));
+    address.searchParams.set("rows", ids.join(","));
     const response = await fetch(address).catch(() => null);
-    if (!response?.ok || response.redirected) {
-      return toastError("More lines could not be fetched.", { "Try again": () => this.#fetchMore(more) });
-    }
-    this.body.insertAdjacentHTML("beforeend", await response.text());
-    this.unfetched = this.unfetched.filter((id) => !wanted.includes(id));
-    this.paint();
-    this.watcher.observe(more);
+    if (!response?.ok || response.redirected) return null;
+    const template = document.createElement("template");
+    template.innerHTML = await response.text();
+    return [...template.content.children];
+  }
+
+  async #fetchMore() {
+    const wanted = this.ids.slice(this.body.rows.length, this.body.rows.length + BATCH);
+    this.watcher.unobserve(this.more);
+    if (!wanted.length || !this.root.isConnected) return;
+    const rows = await this.#fetch(wanted);
+    if (rows?.length !== wanted.length) return setTimeout(() => this.#fetchMore(), RETRY_SECONDS * 1000);
+    this.body.append(...rows);
+    this.#adopt(rows);
+    this.paint(wanted);
+    this.watcher.observe(this.more);
   }
 }

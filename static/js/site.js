@@ -1,6 +1,9 @@
 /** Small behaviours that any page can ask for with a data attribute. */
 
-import { toastError } from "./toast.js";
+import "./attention.js";
+import "./forms.js";
+import { UNREACHABLE } from "./api.js";
+import { toast } from "./toast.js";
 
 function remember(name, value) {
   document.cookie = `${name}=${encodeURIComponent(value)}; path=/; max-age=31536000; samesite=lax`;
@@ -32,13 +35,6 @@ function filterTable(input) {
   });
 }
 
-function guardUnsavedWork(form) {
-  const contents = () => new URLSearchParams(new FormData(form)).toString();
-  let saved = form.dataset.guard === "unsaved" ? null : contents();
-  form.addEventListener("submit", () => (saved = contents()));
-  addEventListener("beforeunload", (event) => contents() !== saved && event.preventDefault());
-}
-
 function limitUpload(input) {
   const limit = Number(input.dataset.maxBytes);
   const size = [...input.files].reduce((sum, file) => sum + file.size, 0);
@@ -48,15 +44,16 @@ function limitUpload(input) {
 if (document.body.dataset.inventory) remember("pdep_inventory", document.body.dataset.inventory);
 showLocalTimes();
 document.querySelectorAll("[data-filters]").forEach(filterTable);
-document.querySelectorAll("[data-guard]").forEach(guardUnsavedWork);
 document.addEventListener("htmx:afterSwap", showLocalTimes);
-document.addEventListener("htmx:sendError", () => toastError("The server cannot be reached."));
-document.addEventListener("htmx:responseError", ({ detail }) => toastError(`The server answered ${detail.xhr.status}.`));
+document.addEventListener("htmx:sendError", () => toast(UNREACHABLE));
+document.addEventListener("htmx:responseError", ({ detail }) => toast(`The server answered ${detail.xhr.status}.`));
 document.addEventListener("change", ({ target }) => {
   target.closest("[data-submit-on-change]")?.requestSubmit();
   if (target.dataset.maxBytes) limitUpload(target);
 });
 document.addEventListener("click", ({ target }) => {
   if (target.closest("[data-switch-theme]")) switchTheme();
+  if (target.dataset.opens) document.getElementById(target.dataset.opens).showModal();
+  if ("closes" in target.dataset) target.closest("dialog").close();
   for (const menu of document.querySelectorAll(".menu[open]")) menu.open = menu.contains(target);
 });

@@ -13,12 +13,13 @@ from pdep.management.base import Outcome, PdepCommand, add_corpus
 class Command(PdepCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         add_corpus(parser, "default: all")
+        parser.add_argument("--again", action="store_true", help="replace the parses that there are")
 
     def run(self, **options: Any) -> Outcome:
         instances = Instance.objects.all()
         if names := options["corpus"]:
             instances = instances.filter(corpus__in=catalogue.named_corpora(OPERATOR, names))
-        plan = plan_parse(OPERATOR, instances, ", ".join(names) or "every corpus")
+        plan = plan_parse(OPERATOR, instances, ", ".join(names) or "every corpus", again=options["again"])
         result = {"parsed": 0, "described": 0} | foreground.run(plan)
         parsed, described = count(result["parsed"], "sentence"), count(result["described"], "instance")
         return Outcome(result, f"Parsed {parsed}, and made the features of {described}.")

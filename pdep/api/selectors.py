@@ -1,0 +1,75 @@
+"""Completing selectors, and keeping them by name."""
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotations.models import Role, SavedQuery
+from annotations.queries.completion import complete_selector
+from annotations.queries.opening import open_scope
+from annotations.services import saved_queries
+from pdep.api.base import InInventory, InstanceFilter, Resource, Serializer
+
+
+class Typed(Serializer):
+    text = serializers.CharField(
+        default="", allow_blank=True, trim_whitespace=False, help_text="Up to the cursor."
+    )
+
+
+class CompletionQuery(InstanceFilter, Typed):
+    pass
+
+
+class OptionSerializer(Serializer):
+    text = serializers.CharField()
+    hint = serializers.CharField(allow_blank=True)
+
+
+class CompletionSerializer(Serializer):
+    start = serializers.IntegerField(help_text="An option replaces the text from this code point on.")
+    options = OptionSerializer(many=True)
+
+
+class SavedQuerySerializer(Serializer):
+    id = serializers.IntegerField(read_only=True)
+    name = serializers.CharField()
+    text = serializers.CharField()
+
+
+class NewQuery(InInventory, SavedQuerySerializer):
+    pass
+
+
+class Completions(Resource):
+    @extend_schema(parameters=[CompletionQuery], responses=CompletionSerializer)
+    def get(self, request: Request) -> Response:
+        asked = self.query(CompletionQuery)
+        return Response(CompletionSerializer(complete_selector(self.scope(asked), asked["text"])).data)
+
+
+class SavedQueries(Resource):
+    serializer_class = SavedQuerySerializer
+    writer = Role.READER
+
+    @extend_schema(responses=SavedQuerySerializer(many=True))
+    def get(self, request: Request) -> Response:
+        """Your own."""
+        self.actor.require(Role.READER)
+        return self.page(SavedQuery.objects.filter(user=self.actor.user_id).order_by("name"))
+
+    @extend_schema(request=NewQuery)
+    def post(self, request: Request) -> Response:
+        asked = self.body(NewQuery)
+        saved = saved_queries.save(open_scope(self.actor, asked["inventory"]), asked["name"], asked["text"])
+        return Response(SavedQuerySerializer(saved).data)
+
+
+class OneSavedQuery(Resource):
+    writer = Role.READER
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, id: int) -> Response:
+        saved_queries.forget(self.actor, id)
+        return Response(status=204)

@@ -1,0 +1,71 @@
+"""What an open page asks for every few seconds."""
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotations.models import Notice, Role
+from annotations.queries import review, updates
+from annotations.services.changes import dismiss_notice
+from pdep.api.base import InstanceFilter, Resource, Serializer, id_field
+from pdep.api.instances import InstanceSerializer
+
+
+class UpdateQuery(InstanceFilter):
+    preposition = serializers.CharField()
+    since = id_field(help_text="`change` from the last answer.")
+    fit = id_field(default=0, help_text="`fit` from the last answer.")
+
+
+class UpdateSerializer(Serializer):
+    change = serializers.IntegerField()
+    fit = serializers.IntegerField()
+    model = serializers.CharField(allow_blank=True, help_text="Whose fit it is.")
+    instances = InstanceSerializer(many=True, help_text="Those that have been edited.")
+    reshaped = serializers.BooleanField(help_text="The senses or their labels have changed.")
+    suggestions = serializers.DictField(allow_null=True, help_text="All of them, if there is a new fit.")
+
+
+class NoticeSerializer(Serializer):
+    id = serializers.IntegerField()
+    text = serializers.CharField()
+
+
+class Updates(Resource):
+    serializer_class = UpdateSerializer
+
+    @extend_schema(parameters=[UpdateQuery])
+    def get(self, request: Request) -> Response:
+        self.actor.require(Role.READER)
+        asked = self.query(UpdateQuery)
+        scope, since = self.scope(asked), asked["since"]
+        change, fit = updates.latest_change(scope), updates.current_fit(scope)
+        found = {
+            "change": change,
+            "fit": fit,
+            "model": scope.model or "",
+            "instances": updates.changed_since(scope, since) if change > since else [],
+            "reshaped": change > since and updates.reshaped_since(scope, since),
+        }
+        fresh = review.briefly(review.suggestions(scope)) if fit != asked["fit"] else None
+        return Response({**UpdateSerializer(found).data, "suggestions": fresh})
+
+
+class Notices(Resource):
+    serializer_class = NoticeSerializer
+
+    @extend_schema(responses=NoticeSerializer(many=True))
+    def get(self, request: Request) -> Response:
+        """Of edits by others that clashed with yours."""
+        self.actor.require(Role.READER)
+        return self.page(Notice.objects.filter(user=self.actor.user_id).order_by("id"))
+
+
+class OneNotice(Resource):
+    writer = Role.READER
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, id: int) -> Response:
+        dismiss_notice(self.actor, id)
+        return Response(status=204)

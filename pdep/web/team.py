@@ -1,0 +1,72 @@
+"""Batches and blind rounds: progress and agreement."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from annotations.models import Batch, Role, User
+from annotations.permissions import Actor
+from annotations.queries import batches, catalogue
+from annotations.queries.dictionary import senses_of
+
+SHADES = 4  # of a cell of the confusion matrix, as many as the style sheet has
+
+
+@require_safe
+def team(request: HttpRequest, inventory: str) -> HttpResponse:
+    actor = Actor.of(request.user)
+    listed = batches.batches(actor)
+    found = catalogue.inventory(actor, inventory)
+    people = User.objects.filter(is_active=True).exclude(role=Role.READER).order_by("username")
+    context = {
+        "inventory": found,
+        "batches": batches.progress(listed.filter(inventory=found)),
+        "corpora": catalogue.corpora(actor, found),
+        "people": people,
+    }
+    return render(request, "team/team.html", context)
+
+
+def _agreement(actor: Actor, of: Batch) -> dict[str, Any]:
+    agreement = batches.agreement_in(actor, of)
+    cells = {
+        tags: confusion.pairs
+        for confusion in agreement.confusions
+        for tags in (confusion.tags, confusion.tags[::-1])
+    }
+    confused = [confusion for confusion in agreement.confusions if len(set(confusion.tags)) > 1]
+    worst = confused[0].pairs if confused else 1
+    definitions = dict(senses_of(actor, of.inventory, of.preposition).values_list("label", "definition"))
+
+    def cell(row: str, column: str) -> tuple[str, int, str]:
+        pairs = cells.get((row, column), 0)
+        return column, pairs, "same" if row == column else f"shade-{-(-SHADES * pairs // worst)}"
+
+    return {
+        "agreement": agreement,
+        "matrix": [
+            (row, [cell(row, column) for column in agreement.categories]) for row in agreement.categories
+        ],
+        "confused": [
+            (pairs, [(tag, definitions.get(tag, "")) for tag in tags]) for tags, pairs in confused[:8]
+        ],
+    }
+
+
+@require_safe
+def batch(request: HttpRequest, batch_id: int) -> HttpResponse:
+    actor = Actor.of(request.user)
+    found = batches.batch(actor, batch_id)
+    context = {
+        "inventory": found.inventory,
+        "batch": found,
+        "progress": batches.progress([found])[0],
+        "takes_part": batches.takes_part(actor, found),
+    }
+    return render(
+        request,
+        "team/batch.html",
+        context | (_agreement(actor, found) if batches.may_compare(actor, found) else {}),
+    )

@@ -1,0 +1,118 @@
+/** The pattern box: completion, selectors checked as they are typed, and saving through the outbox. */
+
+import { get, request } from "./api.js";
+import { completing } from "./complete.js";
+import { count, debounced, element } from "./dom.js";
+import { goOn } from "./forms.js";
+import { outbox } from "./outbox.js";
+import { toast } from "./toast.js";
+
+const FREE_TEXT = ["definition", "comment"];
+const POSITIONS = "syntactic_positions";
+
+const form = document.getElementById("box");
+const { sense, name, preposition } = form.dataset;
+const path = `senses/${sense}/`;
+const controls = [...form.querySelectorAll("textarea, input")];
+let saved = contents();
+let trainAfter = null;
+
+function contents() {
+  const values = Object.fromEntries(controls.map((field) => [field.name, field.type === "checkbox" ? field.checked : field.value]));
+  return { ...values, [POSITIONS]: new FormData(form).getAll(POSITIONS).join(" ") };
+}
+
+function fieldsOf({ body }) {
+  return { ...body.pattern_box, ...("definition" in body && { definition: body.definition }) };
+}
+
+const unsent = () => outbox.entries.filter((entry) => entry.path === path);
+
+/** The fields that differ from what is saved or on its way. */
+function edited() {
+  const known = Object.assign({ ...saved }, ...unsent().map(fieldsOf));
+  return Object.fromEntries(Object.entries(contents()).filter(([field, value]) => value !== known[field]));
+}
+
+const dirty = () => Object.keys(edited()).length > 0;
+
+function train() {
+  const started = request("POST", "models/", { inventory: document.body.dataset.inventory, preposition });
+  started.then(({ id }) => location.assign(`/jobs/${id}/`), (error) => toast(error.message, {}, "error"));
+}
+
+function save(thenTrain) {
+  if (!dirty()) return thenTrain ? train() : toast("There is nothing new to save.");
+  const { definition, ...box } = edited();
+  // Each save that is still on its way will have raised the version by one.
+  const version = Number(form.dataset.version) + unsent().filter(({ refusal }) => !refusal).length;
+  const body = { pattern_box: box, version, ...(definition !== undefined && { definition }) };
+  const entry = outbox.add({ method: "PATCH", path, body, title: `the pattern box of ${name}` });
+  if (thenTrain) trainAfter = entry;
+}
+
+function checkAsTyped(field) {
+  const verdict = element("p", { role: "status" });
+  const share = (part, whole) => `${Math.round((100 * part) / whole)}%`;
+  async function check() {
+    const selector = field.value;
+    const found = await get(`${path}selector-check/`, { selector }).catch(() => null);
+    if (!found || selector !== field.value) return;
+    const { faults, matched, instances, others_matched, others, unparsed } = found;
+    const figures = [
+      instances && `Matches ${share(matched, instances)} of its ${count(instances, "instance")}.`,
+      others && `Of the other senses' instances: ${share(others_matched, others)}.`,
+      unparsed && `${count(unparsed, "sentence")} still to be parsed.`,
+    ];
+    verdict.className = faults.length ? "fault" : "hint";
+    verdict.textContent = (faults.length ? faults : figures.filter(Boolean)).join(" ");
+    if (unparsed) setTimeout(check, 2000);
+  }
+  field.parentElement.append(verdict);
+  field.addEventListener("input", debounced(check, 250));
+  if (field.value) check();
+}
+
+function restore(fields) {
+  for (const field of controls.filter((control) => control.name in fields)) {
+    const value = fields[field.name];
+    if (field.type !== "checkbox") field.value = value;
+    else field.checked = field.name === POSITIONS ? value.split(" ").includes(field.value) : value;
+  }
+}
+
+unsent().map(fieldsOf).forEach(restore);
+for (const field of form.querySelectorAll("textarea")) {
+  if (field.name.endsWith("_selectors")) {
+    completing(field, (text) => get("completions/", { preposition, text }));
+    checkAsTyped(field);
+  } else if (!FREE_TEXT.includes(field.name)) {
+    completing(field, (text) => get("box-values/", { field: field.name, text }));
+  }
+}
+form.addEventListener("submit", (event) => {
+  event.preventDefault();
+  save(event.submitter?.name === "train");
+});
+form.addEventListener("keydown", (event) => {
+  const plainEnter = event.key === "Enter" && event.target.name !== "comment" && event.target.type !== "submit";
+  if (plainEnter || (event.key === "s" && (event.ctrlKey || event.metaKey))) {
+    event.preventDefault();
+    save(false);
+  }
+});
+form.addEventListener("input", () => (document.getElementById("box-state").textContent = dirty() ? "Not saved yet." : ""));
+addEventListener("beforeunload", (event) => dirty() && event.preventDefault());
+
+outbox.addEventListener("saved", ({ detail: { entry, answer } }) => {
+  if (entry.path !== path) return;
+  saved = { ...saved, ...fieldsOf(entry) };
+  form.dataset.version = answer.version;
+  if (entry === trainAfter) train();
+  else if (!dirty() && !unsent().length) goOn({ summary: `Saved ${name}` });
+});
+outbox.addEventListener("dropped", ({ detail: { entry } }) => {
+  if (entry.path !== path) return;
+  saved = { ...saved, ...fieldsOf(entry) };
+  location.reload();
+});
