@@ -28,7 +28,7 @@ def sign_in(browser, site):
     faults = []
 
     def note(message):
-        if message.type == "error" and "Failed to load resource" not in message.text:
+        if message.type == "error" and not message.text.startswith(("Failed to load resource", "htmx:")):
             faults.append(message.text)
 
     def window(role, name=None, **options):

@@ -10,9 +10,11 @@ from annotations.permissions import OPERATOR, Actor
 from annotations.queries.concordance import lines
 from annotations.queries.scope import Scope
 from annotations.services import jobs, steps
+from annotations.services.answers import Chosen
 from annotations.services.importing import Contents, write_contents
 from annotations.services.parsing import plan_parse
 from annotations.services.people import add, new_token
+from annotations.services.tagging import tag
 from annotations.services.training import plan_training
 
 SENSES = {"1(1)": "higher than", "2(1a)": "so as to cover", "10(2)": "during"}
@@ -71,15 +73,20 @@ class Sample:
     def sense(self, label):
         return self.inventory.senses.get(preposition="over", label=label)
 
-    def scope(self, *selectors):
-        return Scope(self.inventory, list(self.inventory.corpora.order_by("name")), "over", selectors)
+    def scope(self, *selectors, actor=OPERATOR):
+        return Scope(actor, self.inventory, list(self.inventory.corpora.order_by("name")), "over").narrowed(
+            *selectors
+        )
 
-    def matching(self, selector):
+    def matching(self, selector, actor=OPERATOR):
         """Positions in SENTENCES."""
-        return [self.ids.index(target.id) for target in self.scope(selector).targets()]
+        return [self.ids.index(target.id) for target in self.scope(selector, actor=actor).targets]
 
-    def tags(self):
-        return [str(line.tag) for line in lines(self.scope(), self.ids)]
+    def tag(self, positions, *labels, actor=OPERATOR, **more):
+        return tag(actor, self.inventory, [self.ids[n] for n in positions], Chosen(labels, **more))
+
+    def tags(self, actor=OPERATOR):
+        return [str(line.tag) for line in lines(self.scope(actor=actor), self.ids)]
 
     def parse(self):
         return run(plan_parse(OPERATOR, Instance.objects.all(), "all"))

@@ -67,6 +67,7 @@ def test_it_stops_cleanly_in_the_middle_of_a_step(site, tmp_path, how):
         assert_stops_cleanly(server, how)
     assert ask(site, "SELECT count(*) FROM annotations_worker") == (0,)
     assert ask(site, "SELECT state FROM annotations_job") == ("running",)
+    assert ask(site, "SELECT state, attempts FROM annotations_step WHERE stage = 0") == ("waiting", 0)
 
 
 def test_ctrl_c_stops_it_cleanly_while_the_workers_are_still_starting(site, tmp_path):

@@ -4,10 +4,11 @@ import pytest
 from django.db import transaction
 from django.urls import URLPattern, get_resolver, resolve
 
-from annotations.formats.records import Choice
-from annotations.models import Corpus, Inventory, Job, Prediction, Role
-from annotations.permissions import OPERATOR
-from annotations.services import tagging
+from annotations.models import Corpus, Inventory, Job, Role
+from annotations.permissions import OPERATOR, Actor
+from annotations.queries.scope import Scope
+from annotations.services import batches, tagging
+from annotations.services.answers import Chosen
 from tests.sample import load, record
 
 ROLES = [None, *Role.values]
@@ -17,21 +18,79 @@ ROLES = [None, *Role.values]
 def rules(sample, people):
     """Each request, with the least role that may make it once the data is published."""
     sample.train()
-    sense, job, instances = sample.sense("1(1)").id, Job.objects.get().id, sample.untagged[:1]
-    change = tagging.tag(OPERATOR, sample.inventory, sample.ids[:1], Choice(mark="x")).id
-    prediction = Prediction.objects.earliest("id").id
+    sense, other, job = sample.sense("1(1)").id, sample.sense("10(2)").id, Job.objects.get().id
+    one = sample.untagged[0]
+    change = sample.tag([2], mark="x").id
+    team = [people[role] for role in ("lexicographer", "editor", "admin")]
+    closed = batches.assign(sample.scope(), "closed", team, blind=True)
+    batches.close(OPERATOR, closed)
+    under = load(record("Look [under] it.", "1(1)", "other"))
+    open_round = batches.assign(
+        Scope(OPERATOR, sample.inventory, under.corpora, "under"), "", team, blind=True
+    )
+    judged = {"instances": [under.corpora[0].instances.get().id], "mark": "x"}
     pages = {
-        None: f"/ /healthz /sign-in/ /sign-in/used/ /prepositions/pdep/ /senses/pdep/over /box/{sense}/ "
-        "/instances/pdep/over /models/pdep/ /downloads/pdep/ /downloads/pdep/json/",
-        "reader": f"/jobs/ /jobs/{job}/ /jobs/{job}/progress/ /history/ /account/",
-        "lexicographer": "/review/pdep/ /review/pdep/over",
+        None: f"""/ /healthz /sign-in/ /sign-in/used/ /prepositions/pdep/ /senses/pdep/over /box/{sense}/
+            /instances/pdep/over /instance/pdep/{sample.ids[0]}/ /tree/{sample.ids[0]}.svg /unfilled/pdep/
+            /models/pdep/ /downloads/pdep/ /downloads/pdep/json/""",
+        "reader": f"/jobs/ /jobs/{job}/ /jobs/{job}/progress/ /history/ /history/{change}/ /account/",
+        "lexicographer": f"""/review/pdep/ /review/pdep/over /team/pdep/ /batch/{closed.id}/
+            /batch/{closed.id}/adjudicate/ /instances/pdep/over?batch={closed.id}""",
         "editor": "/data/",
         "admin": "/people/",
     }
     resources = {
-        None: f"inventories/ corpora/ prepositions/ senses/ senses/{sense}/ instances/ rules/ models/ "
-        "schema/ predictions/?model=m distributions/?preposition=over&feature=hr:l",
-        "reader": f"changes/ jobs/ jobs/{job}/",
+        None: f"""inventories/ corpora/ prepositions/ marks/ senses/ senses/{sense}/ unfilled/ rules/ models/
+            senses/{sense}/selector-check/?selector=hr:pos:nn box-values/?field=category schema/
+            instances/ instances/{sample.ids[0]}/ predictions/?model=m completions/?text=corpus:
+            distributions/?preposition=over&feature=hr:l""",
+        "reader": f"""changes/ changes/{change}/edits/ jobs/ jobs/{job}/ queries/ notices/
+            guidelines/?preposition=over updates/?preposition=over&since=0 instances/?q=by:me""",
+        "lexicographer": f"batches/ batches/{closed.id}/judgements/ batches/{closed.id}/agreement/",
+        "editor": "people/",
+    }
+    writes = {
+        "reader": {"queries/": {"name": "q", "text": "a"}, "delete queries/1/": {}, "delete notices/1/": {}},
+        "lexicographer": {
+            "tags/": {"instances": [one], "senses": ["1(1)"]},
+            "predictions/accept/": {"model": "m", "instances": [one], "suggested": [str(sense)]},
+            "skips/": {"instances": [one]},
+            f"instances/{one}/note/": {"discuss": True},
+            f"instances/{one}/corrections/": {"corrections": {"governor": None}},
+            f"batches/{open_round.id}/judgements/": judged,
+            "changes/undo/": {"undoes": "own"},
+        },
+        "editor": {
+            "inventories/": {"name": "new"},
+            "patch inventories/pdep/": {"credit": "us"},
+            "inventories/pdep/copy/": {"name": "new"},
+            "corpora/": {"name": "new"},
+            "patch corpora/notes/": {"published": False},
+            "corpora/notes/copy/": {"name": "new"},
+            "prepositions/": {"name": "athwart"},
+            "guidelines/": {"preposition": "over", "text": "Mind the time."},
+            "marks/": {"text": "idiom"},
+            "senses/": {"preposition": "over"},
+            f"patch senses/{sense}/": {"definition": "above"},
+            f"senses/{sense}/split/": {"instances": sample.ids[:1]},
+            f"senses/{sense}/merge/": {"into": other},
+            f"senses/{sense}/retire/": {},
+            f"senses/{sense}/approve/": {},
+            "senses/renumber/": {"preposition": "over", "senses": [sense], "labels": ["3(3)"]},
+            f"changes/{change}/undo/": {},
+            "batches/": {"preposition": "over", "people": ["editor"]},
+            f"batches/{open_round.id}/close/": {},
+            f"batches/{closed.id}/adopt/": {},
+            "models/": {"name": "other"},
+            "models/m/predict/": {"corpora": ["notes"]},
+            "models/m/evaluate/": {"corpora": ["notes"]},
+            f"jobs/{job}/cancel/": {},
+        },
+        "admin": {
+            "people/": {"name": "new", "role": "reader"},
+            "patch people/reader/": {"role": "admin"},
+            "people/admin/link/": {},
+        },
     }
     return [
         *((role, "get", path, None) for role, paths in pages.items() for path in paths.split()),
@@ -40,30 +99,17 @@ def rules(sample, people):
             for role, paths in resources.items()
             for path in paths.split()
         ),
+        *(
+            (role, request.rpartition(" ")[0] or "post", f"/api/v1/{request.split()[-1]}", body)
+            for role, requests in writes.items()
+            for request, body in requests.items()
+        ),
         (None, "post", "/sign-out/", {}),
         ("reader", "post", "/account/tokens/", {}),
-        ("editor", "post", f"/box/{sense}/", {"version": 1}),
-        ("editor", "post", "/models/pdep/train/", {"preposition": "over"}),
-        ("editor", "post", "/model/m/run/", {"corpus": "notes"}),
-        ("editor", "post", "/data/import/", {}),
-        ("editor", "post", "/data/fetch/", {}),
-        ("editor", "post", "/data/parse/", {"corpus": "notes"}),
-        ("editor", "post", "/data/publish/", {"corpus": "notes"}),
-        ("editor", "post", "/data/open/", {"corpus": "notes"}),
-        ("editor", "post", "/data/remove-starter/", {}),
-        ("editor", "post", f"/jobs/{job}/cancel/", {}),
-        ("editor", "post", f"/history/{change}/undo/", {}),
-        ("admin", "post", "/people/", {"link": "admin"}),
-        ("admin", "post", "/people/reader/", {"role": "admin"}),
-        ("lexicographer", "post", "/api/v1/tags/", {"instances": instances, "senses": ["1(1)"]}),
-        ("lexicographer", "post", "/api/v1/predictions/accept/", {"predictions": [prediction]}),
-        ("lexicographer", "post", "/api/v1/skips/", {"instances": instances}),
-        ("editor", "patch", f"/api/v1/senses/{sense}/", {"definition": "above"}),
-        ("editor", "post", f"/api/v1/changes/{change}/undo/", {}),
-        ("editor", "post", "/api/v1/models/", {"name": "other"}),
-        ("editor", "post", "/api/v1/models/m/predict/", {"corpora": ["notes"]}),
-        ("editor", "post", "/api/v1/models/m/evaluate/", {"corpora": ["notes"]}),
-        ("editor", "post", f"/api/v1/jobs/{job}/cancel/", {}),
+        *(
+            ("editor", "post", f"/data/{action}/", {"corpus": "notes"})
+            for action in ("import", "fetch", "parse", "remove-starter")
+        ),
     ]
 
 
@@ -97,9 +143,11 @@ def test_every_address_has_a_rule(rules):
 
 
 @pytest.mark.parametrize("role", ROLES)
-def test_a_role_may_do_what_its_rules_say_and_no_more(client, people, rules, role):
+def test_a_role_may_do_what_its_rules_say_and_no_more(client, people, sample, rules, role):
     Inventory.objects.update(published=True)
     Corpus.objects.update(published=True)
+    if ROLES.index(role) >= ROLES.index("lexicographer"):
+        tagging.tag(Actor.of(people[role]), sample.inventory, sample.ids[3:4], Chosen(), uid="own")
     for least, method, path, body in rules:
         response = attempt(client, people.get(role), method, path, body)
         refused = response.status_code in (401, 403) or "/sign-in/?next=" in response.get("Location", "")
@@ -118,9 +166,10 @@ def test_a_private_corpus_shows_in_nothing_that_a_published_inventory_gives(clie
     sample.parse()
     Inventory.objects.update(published=True)
     Corpus.objects.filter(name="public").update(published=True)
-    asked_for = [f"/instances/pdep/over?rows={sample.ids[0]}", "/api/v1/instances/?q=corpus:notes"]
+    Corpus.objects.filter(name="notes").update(name="diary")
+    asked_for = [f"/instances/pdep/over?rows={sample.ids[0]}", "/api/v1/instances/?q=corpus:diary"]
     for path in [path for _, method, path, _ in rules if method == "get"] + asked_for:
         shown = text(client.get(path))
-        assert not any(secret in shown for secret in ("lamp", "barn", "notes")), path
+        assert not any(secret in shown for secret in ("lamp", "barn", "diary")), path
     assert client.get("/api/v1/models/").json()["count"] == 0
     assert client.get("/api/v1/instances/").json()["count"] == 1

@@ -1,23 +1,24 @@
 import json
 import threading
+from dataclasses import replace
 
 import pytest
 from django.db import connection
 
 from annotations.database import snapshot
 from annotations.formats.readers import read
-from annotations.formats.records import Choice
 from annotations.models import Inventory, TrainedModel
 from annotations.permissions import OPERATOR
 from annotations.queries import exports
 from annotations.services import senses, tagging
+from annotations.services.answers import Chosen
 from tests.sample import load, record
 
 
 @pytest.fixture
 def export(sample, tmp_path):
     def write(name, model=None):
-        wanted = exports.Export(OPERATOR, sample.scope(), model)
+        wanted = replace(sample.scope(), chosen_model=model)
         exports.write(exports.FORMATS[name], wanted, lambda file: (tmp_path / (file or name)).open("wb"))
         return tmp_path / name
 
@@ -26,7 +27,7 @@ def export(sample, tmp_path):
 
 def test_mysql_writes_the_sense_as_given_until_a_person_changes_the_tag(sample, export, tmp_path):
     load(record("Mist lay [over] us.", "2(1a)  1(1) (idiom)"), record("Fog lay [over] us.", "1(1) (idiom)"))
-    tagging.tag(OPERATOR, sample.inventory, [sample.scope("Fog").targets()[0].id], Choice(("2(1a)",)))
+    tagging.tag(OPERATOR, sample.inventory, [sample.scope("Fog").targets[0].id], Chosen(("2(1a)",)))
     export("mysql")
     with (tmp_path / "prepcorp.sql").open("rb") as dump:
         assert [row.given_sense for row in read("a.sql", dump)][-2:] == ["2(1a)  1(1) (idiom)", "2(1a)"]
@@ -34,7 +35,7 @@ def test_mysql_writes_the_sense_as_given_until_a_person_changes_the_tag(sample, 
 
 def test_json_holds_boxes_tags_and_who_made_them(sample, export, actors):
     senses.edit(OPERATOR, sample.sense("10(2)"), {"governor_class": "process"})
-    tagging.tag(actors["lexicographer"], sample.inventory, sample.untagged[:1], Choice(("10(2)",)))
+    tagging.tag(actors["lexicographer"], sample.inventory, sample.untagged[:1], Chosen(("10(2)",)))
     dump = json.loads(export("json").read_text())
     assert (dump["format"], dump["inventory"]["name"], len(dump["instances"])) == (
         "pdep-workbench",

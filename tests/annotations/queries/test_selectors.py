@@ -1,8 +1,11 @@
 import pytest
 
 from annotations.errors import RefusedError
+from annotations.models import Instance
+from annotations.permissions import OPERATOR
 from annotations.queries.dictionary import usage
 from annotations.queries.features import feature_counts
+from annotations.services.notes import annotate
 from tests.sample import load, record
 
 
@@ -66,3 +69,24 @@ def test_a_target_in_two_corpora_counts_once_with_its_tag(sample):
     assert (found.instances, found.copies, found.by_sense()["castle"]) == (7, 2, {"1(1)": 1})
     above = usage(sample.scope())[sample.sense("1(1)").id]
     assert (above.total, sorted(above.by_corpus.values())) == (3, [2, 2])
+
+
+def test_selectors_reach_who_tagged_flags_metadata_and_predictions(sample, actors):
+    sample.train()
+    sample.tag([0], "10(2)", actor=actors["editor"], exploitation="syntax")
+    sample.tag([1], "10(2)", actor=actors["lexicographer"])
+    annotate(
+        OPERATOR, sample.inventory, Instance.objects.get(id=sample.ids[2]), {"discuss": True, "text": "Odd"}
+    )
+    Instance.objects.filter(id=sample.ids[3]).update(metadata={"genre": "News"})
+    expected = {
+        "by:me": [0],
+        "not by:editor,lexicographer": [2, 3, 4, 5, 6],
+        "is:exploitation exploitation:syntax": [0],
+        "is:flagged note:odd": [2],
+        "meta.genre:news": [3],
+        "not meta.genre:news": [0, 1, 2, 4, 5, 6],
+        "predicted:1(1)": [4, 5, 6],  # with four tags, the commonest sense
+        "not is:predicted and is:untagged": [],
+    }
+    assert {selector: sample.matching(selector, actors["editor"]) for selector in expected} == expected

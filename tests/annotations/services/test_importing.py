@@ -7,6 +7,7 @@ from annotations.formats.records import BoxRecord, Choice, SenseRecord, TagRecor
 from annotations.models import Change, Corpus, Instance, Inventory, Sense, Sentence
 from annotations.permissions import OPERATOR
 from annotations.services import senses, tagging
+from annotations.services.answers import Chosen
 from annotations.services.importing import Contents, Source, read_sources, write_contents
 from tests.sample import SENSES, SENTENCES, load, record
 
@@ -16,8 +17,8 @@ def messages(report):
 
 
 def test_importing_again_adds_nothing_and_overwrites_no_later_edit(sample):
-    tagging.tag(OPERATOR, sample.inventory, sample.ids[:1], Choice(("10(2)",)))
-    tagging.tag(OPERATOR, sample.inventory, sample.ids[1:2], None)
+    tagging.tag(OPERATOR, sample.inventory, sample.ids[:1], Chosen(("10(2)",)))
+    tagging.tag(OPERATOR, sample.inventory, sample.ids[1:2], Chosen())
     senses.edit(OPERATOR, sample.sense("1(1)"), {"definition": "above"})
     changes = Change.objects.count()
 

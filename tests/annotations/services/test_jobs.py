@@ -101,7 +101,7 @@ def test_a_failed_import_says_why_and_leaves_no_upload_behind(db):
 
 
 def test_two_views_of_an_unparsed_preposition_share_one_job(sample):
-    job = parsing.ensure_parsed(OPERATOR, sample.scope())
-    assert parsing.ensure_parsed(OPERATOR, sample.scope()) == job
+    job = parsing.ensure_parsed(sample.scope())
+    assert parsing.ensure_parsed(sample.scope()) == job
     finish(job)
-    assert parsing.ensure_parsed(OPERATOR, sample.scope()) is None
+    assert parsing.ensure_parsed(sample.scope()) is None

@@ -12,7 +12,7 @@ def test_a_first_edit_makes_the_box_and_its_undoing_takes_it_away(sample):
     change = edit(OPERATOR, sample.sense("10(2)"), {"complement": "a period", "governor_verb": True})
     assert change.summary == "Edited over 10(2): complement, governor's verb"
     assert sample.sense("10(2)").box.complement == "a period"
-    undo(OPERATOR, change.id)
+    undo(OPERATOR, change)
     assert not hasattr(sample.sense("10(2)"), "box")
 
 

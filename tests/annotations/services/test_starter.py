@@ -5,7 +5,7 @@ from annotations.models import Corpus, FileChunk, Instance, Inventory, Sentence
 from annotations.permissions import OPERATOR
 from annotations.queries.scope import Scope
 from annotations.services import starter
-from annotations.services.training import plan_working_model
+from annotations.services.training import plan_training
 from tests.sample import load, record, run
 
 
@@ -22,8 +22,14 @@ def test_the_starter_supports_its_tutorial_and_then_goes_without_a_trace(db):
         found.sentence.text[found.start : found.end].lower() == found.preposition
         for found in Instance.objects.all()
     )
-    assert run(plan_working_model(OPERATOR, inventory, "over"))["predicted"] == 60
-    assert Scope(inventory, [corpus], "over", ("is:untagged hr:ln:noun.time",)).instances().count() == 20
+    assert run(plan_training(OPERATOR, inventory, "m", [corpus], preposition="over"))["predicted"] == 60
+    assert (
+        Scope(OPERATOR, inventory, [corpus], "over")
+        .narrowed("is:untagged hr:ln:noun.time")
+        .instances()
+        .count()
+        == 20
+    )
 
     starter.remove(OPERATOR)
     starter.load_into_new_site()

@@ -4,15 +4,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from annotations.errors import ConflictError, ForbiddenError, NotFoundError, RefusedError
-from annotations.formats.records import Choice
 from annotations.models import Change, Tag
 from annotations.permissions import OPERATOR
 from annotations.queries.concordance import lines
+from annotations.services.answers import Chosen
 from annotations.services.tagging import tag
 from annotations.services.undo import undo
 from tests.sample import SENSES
 
-DURATION, ABOVE = Choice(("10(2)",)), Choice(("1(1)",))
+DURATION, ABOVE = Chosen(("10(2)",)), Chosen(("1(1)",))
 
 
 def test_a_bulk_tag_is_one_change_of_the_tags_that_differ(sample, actors):
@@ -23,16 +23,16 @@ def test_a_bulk_tag_is_one_change_of_the_tags_that_differ(sample, actors):
 
 
 def test_alternatives_are_shown_in_natural_order(sample):
-    tag(OPERATOR, sample.inventory, sample.ids[:1], Choice(("10(2)", "2(1a)")))
+    tag(OPERATOR, sample.inventory, sample.ids[:1], Chosen(("10(2)", "2(1a)")))
     assert sample.tags()[0] == "2(1a) 10(2)"
 
 
 @pytest.mark.parametrize(
     ("choice", "cause"),
     [
-        (Choice(("3(3)",)), r"Its senses: 1\(1\), 2\(1a\), 10\(2\)"),
-        (Choice(mark="zz"), "is no mark"),
-        (Choice(("1(1)",), "pv"), "not both"),
+        (Chosen(("3(3)",)), r"Its senses: 1\(1\), 2\(1a\), 10\(2\)"),
+        (Chosen(mark="zz"), "is no mark"),
+        (Chosen(("1(1)",), "pv"), "not both"),
     ],
 )
 def test_a_wrong_choice_is_told_the_valid_ones(sample, choice, cause):
@@ -47,7 +47,7 @@ def test_one_unknown_instance_saves_none(sample):
 
 
 def test_a_stale_write_is_refused_with_both_values(sample, actors):
-    versions = {line.id: line.version for line in lines(sample.scope(), sample.untagged)}
+    versions = {line.id: line.tag.version for line in lines(sample.scope(), sample.untagged)}
     tag(actors["editor"], sample.inventory, sample.untagged[:1], ABOVE)
     with pytest.raises(ConflictError) as caught:
         tag(actors["lexicographer"], sample.inventory, sample.untagged, DURATION, versions=versions)
@@ -68,30 +68,30 @@ def test_undo_is_refused_where_a_tag_has_changed_since(sample):
     change = tag(OPERATOR, sample.inventory, sample.untagged, DURATION)
     tag(OPERATOR, sample.inventory, sample.untagged[:1], ABOVE)
     with pytest.raises(ConflictError, match="1 tag changed since"):
-        undo(OPERATOR, change.id)
+        undo(OPERATOR, change)
     assert sample.tags()[4:] == ["1(1)", "10(2)", "10(2)"]
 
 
 def test_undoing_an_undo_is_a_redo(sample):
-    undone = undo(OPERATOR, tag(OPERATOR, sample.inventory, sample.untagged, DURATION).id)
+    undone = undo(OPERATOR, tag(OPERATOR, sample.inventory, sample.untagged, DURATION))
     assert sample.tags()[4:] == [""] * 3
-    assert undo(OPERATOR, undone.id).summary == "Redid: Tagged 3 instances of over as 10(2)"
+    assert undo(OPERATOR, undone).summary == "Redid: Tagged 3 instances of over as 10(2)"
     assert sample.tags()[4:] == ["10(2)"] * 3
 
 
 def test_a_lexicographer_undoes_only_their_own_changes(sample, actors):
     change = tag(actors["editor"], sample.inventory, sample.untagged, DURATION)
     with pytest.raises(ForbiddenError):
-        undo(actors["lexicographer"], change.id)
+        undo(actors["lexicographer"], change)
 
 
 def test_an_import_cannot_be_undone(sample):
     with pytest.raises(RefusedError, match="no edit that can be undone"):
-        undo(OPERATOR, Change.objects.get().id)
+        undo(OPERATOR, Change.objects.get())
 
 
 choices = st.sampled_from(
-    [None, Choice(mark="pv"), Choice(tuple(SENSES)), *(Choice((label,)) for label in SENSES)]
+    [Chosen(), Chosen(mark="pv"), Chosen(tuple(SENSES)), *(Chosen((label,)) for label in SENSES)]
 )
 
 
@@ -108,6 +108,6 @@ def test_any_tags_undone_in_reverse_leave_every_row_as_it_was(sample, actors, ac
         ]
         for change in reversed(made):
             if change.size:
-                undo(OPERATOR, change.id)
+                undo(OPERATOR, change)
         assert rows() == before
         transaction.set_rollback(True)

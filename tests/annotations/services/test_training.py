@@ -1,12 +1,13 @@
 import pytest
 
 from annotations.errors import ConflictError, RefusedError
-from annotations.formats.records import Choice, SenseRecord
+from annotations.formats.records import SenseRecord
 from annotations.models import Corpus, FileChunk, Fit, Prediction, Tag, TrainedModel
 from annotations.permissions import OPERATOR
 from annotations.queries import review
 from annotations.queries.answers import spell
 from annotations.services import tagging
+from annotations.services.answers import Chosen
 from annotations.services.predicting import plan_evaluation
 from annotations.services.training import plan_training
 from tests.sample import load, record, run
@@ -23,6 +24,17 @@ def trained(sample):
     )
     sample.train()
     return TrainedModel.objects.get()
+
+
+def shown(sample, *positions):
+    found = review.suggestions(sample.scope())
+    return {sample.ids[n]: found[sample.ids[n]].answer.version for n in positions}
+
+
+def waiting(sample, actor):
+    return len(sample.scope(review.WAITING, actor=actor).targets), review.queue_sizes(
+        sample.scope(actor=actor)
+    )["over"]
 
 
 def predicted(preposition="over"):
@@ -43,7 +55,7 @@ def test_the_same_data_keeps_its_fit_and_new_tags_replace_it(sample, trained):
     sample.train()
     assert Fit.objects.get() == first
 
-    tagging.tag(OPERATOR, sample.inventory, sample.untagged[:1], Choice(("10(2)",)))
+    tagging.tag(OPERATOR, sample.inventory, sample.untagged[:1], Chosen(("10(2)",)))
     sample.train(suggest=False)
     assert list(Fit.objects.order_by("id").values_list("current", "instance_count")) == [
         (False, 20),
@@ -75,27 +87,23 @@ def test_a_model_keeps_to_its_inventory(sample, trained):
 
 def test_an_accepted_prediction_is_recorded_and_leaves_the_queue(sample, trained, actors):
     actor = actors["lexicographer"]
-    first, *rest = Prediction.objects.order_by("instance").values_list("id", flat=True)
-    tagging.accept(actor, sample.inventory, [first])
-    assert review.queue(actor, trained, sample.scope()).count() == 2
-    tagging.accept(actor, sample.inventory, rest)
+    tagging.accept(actor, trained, shown(sample, 4))
+    assert waiting(sample, actor) == (2, 2)
+    tagging.accept(actor, trained, shown(sample, 5, 6))
     made = Tag.objects.filter(fit=Fit.objects.get()).order_by("instance")
     assert [tag.origin for tag in made] == ["accepted", "bulk-accepted", "bulk-accepted"]
 
 
 def test_accepting_never_overwrites_a_tag_made_meanwhile(sample, trained):
-    tagging.tag(OPERATOR, sample.inventory, sample.untagged[:1], Choice(mark="x"))
+    tagging.tag(OPERATOR, sample.inventory, sample.untagged[:1], Chosen(mark="x"))
     with pytest.raises(ConflictError):
-        tagging.accept(OPERATOR, sample.inventory, list(Prediction.objects.values_list("id", flat=True)))
+        tagging.accept(OPERATOR, trained, shown(sample, 4, 5, 6))
     assert sample.tags()[4:] == ["x", "", ""]
 
 
 def test_a_skip_is_one_persons_own(sample, trained, actors):
     tagging.skip(actors["lexicographer"], sample.inventory, sample.untagged[:2])
-    sizes = [
-        review.queue(actors[role], trained, sample.scope()).count() for role in ("lexicographer", "editor")
-    ]
-    assert sizes == [1, 3]
+    assert [waiting(sample, actors[role]) for role in ("lexicographer", "editor")] == [(1, 1), (3, 3)]
 
 
 def test_an_evaluation_accepts_any_alternative_and_counts_what_was_trained_on(sample, trained):
@@ -112,5 +120,5 @@ def test_an_evaluation_accepts_any_alternative_and_counts_what_was_trained_on(sa
 
 
 def test_tags_accepted_in_bulk_are_never_test_cases(sample, trained):
-    tagging.accept(OPERATOR, sample.inventory, list(Prediction.objects.values_list("id", flat=True)))
+    tagging.accept(OPERATOR, trained, shown(sample, 4, 5, 6))
     assert run(plan_evaluation(OPERATOR, trained, [sample.corpus]))["evaluation"]["total"] == 20

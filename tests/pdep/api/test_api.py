@@ -24,7 +24,7 @@ def test_senses_come_in_natural_order_with_their_boxes(sample, api):
 
 def test_prepositions_have_their_counts(sample, api):
     [over] = api("reader").get("/api/v1/prepositions/").json()["results"]
-    assert over == {"name": "over", "senses": 3, "provisional": 0, "instances": {"notes": 7}}
+    assert over == {"name": "over", "senses": 3, "unapproved": 0, "instances": {"notes": 7}}
 
 
 def test_instances_are_filtered_and_paged(sample, api):
@@ -44,12 +44,12 @@ def test_instances_are_filtered_and_paged(sample, api):
 
 
 def test_a_tag_is_saved_refused_when_stale_and_undone(sample, api):
-    client, body = api("lexicographer"), {"instances": sample.untagged[:1], "versions": [0]}
+    client, body = api("lexicographer"), {"instances": sample.untagged[:1], "versions": [""]}
     made = client.post("/api/v1/tags/", body | {"senses": ["10(2)"]}).json()
     assert made["tags"][0]["senses"] == ["10(2)"]
     stale = client.post("/api/v1/tags/", body | {"senses": ["1(1)"]})
     assert (stale.status_code, stale.json()["conflicts"][0]["theirs"]) == (409, "10(2)")
-    assert client.post(f"/api/v1/changes/{made['change']}/undo/", {}).json()["tags"][0]["version"] == 0
+    assert client.post(f"/api/v1/changes/{made['change']}/undo/", {}).json()["tags"][0]["version"] == ""
 
 
 def test_a_distribution_says_what_is_unparsed_and_has_it_parsed(sample, api):
@@ -68,7 +68,8 @@ def test_a_model_is_trained_and_its_predictions_accepted(sample, api):
     finish(Job.objects.get())
     assert client.get("/api/v1/models/").json()["results"][0]["instances"] == 4
     waiting = client.get("/api/v1/predictions/?model=m&q=is:untagged").json()["results"]
-    client.post("/api/v1/predictions/accept/", {"predictions": [found["id"] for found in waiting]})
+    shown = {"instances": sample.untagged, "suggested": [found["suggested"] for found in waiting]}
+    client.post("/api/v1/predictions/accept/", {"model": "m"} | shown)
     assert sample.tags()[4:] == [found["sense"] for found in waiting]
     assert Prediction.objects.count() == 3
 

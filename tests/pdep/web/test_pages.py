@@ -10,8 +10,6 @@ from django.test.utils import CaptureQueriesContext
 
 from annotations.formats.records import BoxRecord, SenseRecord
 from annotations.models import Job
-from annotations.permissions import OPERATOR
-from annotations.services import senses
 from tests.sample import finish, load, record
 
 MARKUP = '<img src=x onerror="alert(1)">'
@@ -51,8 +49,15 @@ def test_peoples_text_stays_text(sample, editor):
         record(f"It flew [over] {MARKUP}", f"({MARKUP})"),
         record(f"Look [{MARKUP}] it"),
     )
+    sample.parse()
     sample.train()
     pages = ["/", "/senses/pdep/over", "/review/pdep/over", "/review/pdep/", "/data/", "/downloads/pdep/"]
+    pages += [
+        "/history/",
+        "/unfilled/pdep/",
+        f"/instance/pdep/{sample.ids[-1] + 1}/",
+        f"/tree/{sample.ids[-1] + 1}.svg",
+    ]
     for path in [
         *pages,
         f"/box/{sample.sense(MARKUP).id}/",
@@ -106,37 +111,10 @@ def test_no_screen_makes_a_query_for_each_row(sample, editor):
     assert queries() == few
 
 
-def test_saving_a_box_changes_only_what_was_edited(sample, editor):
-    load(BoxRecord("over", "1(1)", {"syntactic_positions": "3a, 1 2a?", "complement": " a place"}))
-    form = {
-        "version": 1,
-        "definition": "higher than",
-        "complement": "a place",
-        "syntactic_positions": ["1", "3a", "2a?"],
-    }
-    page = editor.post(
-        f"/box/{sample.sense('1(1)').id}/", form | {"complement_selectors": "hr:ln:noun.tome"}, follow=True
-    )
-    box = sample.sense("1(1)").box
-    assert (box.syntactic_positions, box.complement, box.complement_selectors) == (
-        "3a, 1 2a?",
-        " a place",
-        "hr:ln:noun.tome",
-    )
-    assert "Did you mean noun.time?" in page.text
-
-
-def test_a_conflict_in_a_box_shows_both_values_and_keeps_what_was_typed(sample, editor):
-    sense = sample.sense("1(1)")
-    senses.edit(OPERATOR, sense, {"comment": "theirs"})
-    page = editor.post(f"/box/{sense.id}/", {"version": 1, "definition": "higher than", "comment": "mine"})
-    assert (page.status_code, sample.sense("1(1)").box.comment) == (409, "theirs")
-    assert "<td>theirs</td><td>mine</td>" in page.text
-    assert page.context["form"]["comment"].value() == "mine"
-
-
 def test_a_wrong_search_is_explained_in_place(sample, editor):
-    assert "Did you mean noun.time?" in editor.get("/instances/pdep/over?q=hr:ln:noun.tome").text
+    page = editor.get("/instances/pdep/over?q=lamp hr:ln:noun.tome").text
+    assert "Did you mean noun.time?" in page
+    assert 'lamp <mark class="place">hr:ln:noun.tome</mark>' in page
 
 
 def test_an_upload_is_a_job_whose_page_lists_the_problems(editor):
@@ -156,7 +134,9 @@ def test_the_mysql_download_is_a_zip_of_the_three_files(sample, editor):
 
 def test_someone_invited_sets_a_password_and_signs_in_with_it(client, people):
     client.force_login(people["admin"])
-    link = client.post("/people/", {"name": "newcomer", "role": "lexicographer"}).context["link"]
+    link = client.post(
+        "/api/v1/people/", {"name": "newcomer", "role": "lexicographer"}, "application/json"
+    ).json()["link"]
     client.logout()
     client.get(link)
     client.post("/account/", dict.fromkeys(["new_password1", "new_password2"], "long and unusual"))

@@ -30,8 +30,8 @@ def test_browse_tag_by_feature_train_review_and_download(site, data, sign_in):
         page.get_by_role("link", name="Instances").click()
         expect(page.locator(".progress")).to_have_count(0, timeout=120_000)
         page.get_by_label("Untagged").first.check()
-        page.get_by_label("Word-finding rule").select_option("hr")
-        page.get_by_label("Extraction rule").select_option("ln")
+        page.get_by_label("Word-finding rule", exact=True).select_option("hr")
+        page.get_by_label("Extraction rule", exact=True).select_option("ln")
         page.locator(".value", has_text="noun.time").click()
         before, times = untagged(), untagged("hr:ln:noun.time")
         assert times > 10
@@ -45,6 +45,7 @@ def test_browse_tag_by_feature_train_review_and_download(site, data, sign_in):
         expect(page.locator("tr.highlighted .chip")).to_have_count(0)
         page.get_by_role("button", name="Redo").click()
         expect(page.locator("tr.highlighted .chip")).to_have_count(times - 2)
+        expect(page.get_by_text("All saved")).to_be_visible()
         assert untagged("hr:ln:noun.time") == 2
 
         # An editor fills in that sense's box, and presses Train.
@@ -58,14 +59,20 @@ def test_browse_tag_by_feature_train_review_and_download(site, data, sign_in):
 
         # The lexicographer accepts, corrects and skips.
         page.get_by_label("in", exact=True).get_by_role("link", name="Review").click()
-        first = page.locator("tbody tr").first
-        for left, action in enumerate(("accept", "choose", "skip", "correct")):
-            expect(page.get_by_text(f"{waiting - left} waiting")).to_be_visible()
-            first.locator(f"[data-action={action}]").click()
+        rows = page.locator("tbody tr")
+        rows.nth(0).get_by_role("button", name="Accept").click()
+        rows.nth(1).locator(".option.choose").click()
+        rows.nth(2).get_by_role("button", name="Skip").click()
+        rows.nth(3).get_by_role("button", name="Other…").click()
         page.keyboard.type("phrasal\n")
-        expect(page.get_by_text(f"{waiting - 4} waiting")).to_be_visible()
+        expect(page.get_by_text(f"{waiting - 4} to do")).to_be_visible()
         page.get_by_label("Select all").check()
-        page.get_by_role("button", name=f"Accept {waiting - 4}").click()
+        rows.nth(2).get_by_role("checkbox").uncheck()
+        page.get_by_role("button", name=f"Accept {waiting - 1}").click()
+        expect(page.get_by_text(f"This sets {waiting - 4} tags, replacing 0.")).to_be_visible()
+        page.keyboard.press("Enter")
+        expect(page.get_by_text(f"Accepted {waiting - 4} predictions")).to_be_visible()
+        page.reload()
         expect(page.get_by_text(re.compile("You have\\s+skipped 1"))).to_be_visible()
         assert untagged() == 1
 

@@ -1,0 +1,31 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.site import wait_until
+
+
+@pytest.fixture
+def starter(site):
+    """A site with the starter data parsed, and a REST client of it."""
+    with site.serve("--starter", "--processes", 1):
+        api = site.client("admin")
+        assert api.finished(1)["state"] == "done"
+        yield api
+
+
+@pytest.fixture
+def tags_of(starter):
+    def tags(query, expected):
+        """Wait until the instances of *over* that match have these tags on the server."""
+
+        def stored():
+            found = starter.get("instances/", preposition="over", q=query)["results"]
+            return [" ".join([*line["senses"], line["mark"], line["exploitation"]]).split() for line in found]
+
+        wait_until(lambda: stored() == [text.split() for text in expected], f"{expected}", 20)
+
+    return tags
+
+
+def saved(page):
+    expect(page.get_by_text("All saved")).to_be_visible()

@@ -1,0 +1,70 @@
+"""axe-core on every screen, light and dark."""
+
+from axe_playwright_python.sync_playwright import Axe
+
+from tests.screens.test_tagging import press
+
+
+def test_no_screen_has_a_serious_violation(site, starter, sign_in):
+    page = sign_in("admin", "chief")
+    job = starter.post("models/")["id"]
+    starter.finished(job)
+    test = starter.post("models/starter/evaluate/", corpora=["starter"])["id"]
+    starter.finished(test)
+    starter.post("guidelines/", preposition="over", text="Mind the time.")
+    batch = starter.post("batches/", preposition="with", people=["admin", "chief"], blind=True, size=4)["id"]
+    ids = [line["id"] for line in starter.get("instances/", batch=batch)["results"]]
+    labels = [sense["label"] for sense in starter.get("senses/", preposition="with")["results"]]
+    for client, label in ((starter, labels[0]), (site.client("chief"), labels[1])):
+        client.post(f"batches/{batch}/judgements/", instances=ids, senses=[label])
+    starter.post(f"batches/{batch}/close/")
+    change = starter.post("tags/", instances=ids, senses=labels[:1], exploitation="syntax")["change"]
+    sense = starter.get("senses/", preposition="over")["results"][0]["id"]
+
+    screens = {
+        "/": "",
+        "/senses/starter/over": "",
+        f"/box/{sense}/": "",
+        "/unfilled/starter/": "",
+        "/instances/starter/over?fer=ln&highlight=hr:ln:noun.time&narrow=1": "c",
+        "/instances/starter/with": "t",
+        "/instances/starter/in": "?",
+        "/instances/starter/in?q=(a": "",
+        "/review/starter/": "",
+        "/review/starter/over": "x",
+        "/team/starter/": "",
+        f"/batch/{batch}/": "",
+        f"/batch/{batch}/adjudicate/": "",
+        "/models/starter/": "",
+        "/downloads/starter/": "",
+        "/data/": "",
+        "/jobs/": "",
+        f"/jobs/{job}/": "",
+        f"/jobs/{test}/": "",
+        "/history/": "",
+        f"/history/{change}/": "",
+        "/account/": "",
+        "/people/": "",
+        "/sign-in/": "",
+        "/nothing/": "",
+    }
+    axe, violations = Axe(), []
+    for address, keys in screens.items():
+        page.goto(address)
+        press(page, keys)
+        if keys == "c":
+            page.locator(".inspected").wait_for()
+        for scheme in ("light", "dark"):
+            page.emulate_media(color_scheme=scheme)
+            violations += [
+                (
+                    address,
+                    scheme,
+                    found["id"],
+                    found["nodes"][0]["html"][:120],
+                    found["nodes"][0]["failureSummary"][:200],
+                )
+                for found in axe.run(page).response["violations"]
+                if found["impact"] in ("serious", "critical")
+            ]
+    assert violations == []
