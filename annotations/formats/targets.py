@@ -15,6 +15,7 @@ _APOSTROPHE = "['’‘ʼ`´]"
 _HYPHEN = r"[\-\u2010\u2011\u2013]"
 _BETWEEN_WORDS = rf"(?:\s*{_HYPHEN}\s*|\s+)"
 _JOINT = rf"(?:{_HYPHEN}|{_APOSTROPHE})"
+_POSSESSIVE = re.compile(rf"{_APOSTROPHE}s?")
 _JOINED_TO_LEFT = re.compile(rf"(?<={_LETTER}{_JOINT})")
 _JOINED_TO_RIGHT = re.compile(rf"{_JOINT}{_LETTER}")
 
@@ -80,6 +81,8 @@ def _stands_alone(sentence: str, span: Span) -> bool:
 @lru_cache(maxsize=1024)
 def _pattern(preposition: str) -> re.Pattern[str]:
     """Matches the preposition as whole words, however it is capitalised, accented or tokenised."""
+    if _POSSESSIVE.fullmatch(preposition):  # a clitic, so it is no whole word
+        return re.compile(rf"{_APOSTROPHE}{preposition[1:]}(?!{_LETTER})", re.IGNORECASE)
     words = [word for word in re.split(_BETWEEN_WORDS, _without_accents(preposition)) if word]
     body = _BETWEEN_WORDS.join(map(_word_pattern, words)) or re.escape(preposition)
     return re.compile(rf"(?<!{_LETTER}){body}(?!{_LETTER})", re.IGNORECASE)
