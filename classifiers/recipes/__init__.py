@@ -1,30 +1,82 @@
 """Recipes: the ways to train a classifier. NumPy and scikit-learn are imported when one is used."""
 
 import importlib.metadata
-from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
-from classifiers.recipes.interface import Classifier, Examples, Ranking, Recipe
+from classifiers import encoding
+from classifiers.contexts import Context
+from classifiers.recipes.interface import (
+    Classifier,
+    Examples,
+    HeldOut,
+    Labels,
+    Ranking,
+    Reason,
+    Reasons,
+    Recipe,
+)
 
 __all__ = [
     "DEFAULT_RECIPE",
     "RECIPES",
     "Classifier",
+    "Context",
     "Examples",
+    "HeldOut",
+    "Labels",
     "Ranking",
+    "Reason",
+    "Reasons",
     "Recipe",
     "library_versions",
     "load",
+    "neural_recipe",
 ]
 
 
-def _linear_svm(examples: Examples, labels: Sequence[Sequence[str]], **settings: Any) -> Classifier:
+def _linear_svm(examples: Examples, labels: Labels, **settings: Any) -> Classifier:
     from classifiers.recipes import svm
 
     return svm.train(examples, labels, **settings)
 
 
+def _least_squares_svm(examples: Examples, labels: Labels, **settings: Any) -> Classifier:
+    from classifiers.recipes import best
+
+    return best.train(examples, labels, **settings)
+
+
+_CORE = Recipe(
+    name="core",
+    description="A least-squares SVM on weighted features from WordNet and the parse.",
+    settings={"ridge": 0.15, "exact_limit": 6000},
+    train=_least_squares_svm,
+    needs_contexts=True,
+)
+
+
+def neural_recipe(model: str | None = None) -> Recipe:
+    """`best` with this Hugging Face encoder or folder, or else with the one that `$PDEP_ENCODER` names."""
+    encoder = encoding.encoder_name(model)
+    return replace(
+        _CORE,
+        name="best",
+        description=f"{_CORE.description[:-1]}, and on the vectors of {encoding.model_of(encoder)}.",
+        settings=_CORE.settings | {"encoder": encoder},
+    )
+
+
+def _best() -> Recipe:
+    if encoding.installed():
+        return neural_recipe()
+    advice = f"A pretrained encoder makes fewer errors. To add one, run {encoding.INSTALL} and restart."
+    return replace(_CORE, name="best", description=f"{_CORE.description} {advice}")
+
+
 RECIPES: dict[str, Recipe] = {
+    "best": _best(),
+    "core": _CORE,
     "litkowski": Recipe(
         name="litkowski",
         description="The PDEP paper's: a linear SVM with C = 0.01 on the features seen five times or more.",
@@ -32,7 +84,7 @@ RECIPES: dict[str, Recipe] = {
         train=_linear_svm,
     ),
 }
-DEFAULT_RECIPE = "litkowski"
+DEFAULT_RECIPE = "best"
 
 
 def load(data: bytes) -> Classifier:
@@ -44,6 +96,6 @@ def load(data: bytes) -> Classifier:
 
 def library_versions() -> dict[str, str]:
     """The versions of the libraries that a model's results depend on."""
-    return {
-        name: importlib.metadata.version(name) for name in ("nltk", "numpy", "scikit-learn", "scipy", "spacy")
-    }
+    neural = ("torch", "transformers") if encoding.installed() else ()
+    names = ("nltk", "numpy", "scikit-learn", "scipy", "spacy", *neural)
+    return {name: importlib.metadata.version(name) for name in names}

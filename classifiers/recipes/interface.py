@@ -1,8 +1,16 @@
 """What a recipe takes and what it gives."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+
+from classifiers.contexts import Context
+
+if TYPE_CHECKING:
+    from classifiers.encoding import Vectors
+
+Labels = Sequence[Sequence[str]]
+"""For each instance, its label or its alternative labels."""
 
 
 class Examples(NamedTuple):
@@ -12,6 +20,20 @@ class Examples(NamedTuple):
     """For each instance, the keys of the words that each word-finding rule picked."""
     values: Mapping[int, Mapping[str, Sequence[str]]]
     """For each word's key, the values that each extraction rule gave."""
+    contexts: Sequence[Context | None] = ()
+    """For each instance, its context, or None if it has no target. Not every recipe needs them."""
+    vectors: "Vectors | None" = None
+    """For each instance, the row that `encode` gave."""
+
+    def take(self, positions: Iterable[int]) -> "Examples":
+        """The instances at these positions."""
+        rows = list(positions)
+        return Examples(
+            [self.words[row] for row in rows],
+            self.values,
+            [self.contexts[row] for row in rows] if self.contexts else (),
+            None if self.vectors is None else self.vectors[rows],
+        )
 
 
 class Ranking(NamedTuple):
@@ -19,6 +41,30 @@ class Ranking(NamedTuple):
     runner_up: str | None
     lead: float
     """The best score minus the runner-up's. It is 0 where the classifier has nothing to go on."""
+    confidence: float
+    """The probability that the label is right, on text like that of the training instances."""
+    runner_up_confidence: float
+
+
+class HeldOut(NamedTuple):
+    """What a classifier that saw neither a training instance nor a copy of its sentence makes of it."""
+
+    ranking: Ranking
+    probability: float
+    """Of the instance's own label, or of any of its alternatives. The lowest are the likely mistakes."""
+
+
+class Reason(NamedTuple):
+    feature: str
+    weight: float
+    """How much of the lead over the runner-up it accounts for."""
+
+
+class Reasons(NamedTuple):
+    features: list[Reason]
+    """Heaviest first."""
+    nearest: list[int]
+    """Positions among the training instances, nearest first."""
 
 
 class Classifier(Protocol):
@@ -32,7 +78,20 @@ class Classifier(Protocol):
     @property
     def feature_count(self) -> int: ...
 
+    @property
+    def encoder(self) -> str | None:
+        """The name of the vectors that its examples must have, if any."""
+
+    @property
+    def needs_contexts(self) -> bool: ...
+
     def rank(self, examples: Examples) -> list[Ranking]: ...
+
+    def held_out(self) -> list[HeldOut]:
+        """One for each training instance. A classifier that was loaded from bytes cannot give them."""
+
+    def reasons(self, examples: Examples, training: Examples | None = None) -> list[Reasons]:
+        """Why each instance is ranked as it is. The nearest instances are sought in `training`."""
 
     def to_bytes(self) -> bytes: ...
 
@@ -46,8 +105,14 @@ class Recipe:
     settings: dict[str, Any]
     """Recorded with each model, and given to `train` as keyword arguments."""
     train: Callable[..., Classifier]
+    needs_contexts: bool = False
 
-    def fit(self, examples: Examples, labels: Sequence[Sequence[str]], seed: int = 0) -> Classifier:
+    @property
+    def encoder(self) -> str | None:
+        """The name of the vectors that its examples must have, if any."""
+        return self.settings.get("encoder")
+
+    def fit(self, examples: Examples, labels: Labels, seed: int = 0) -> Classifier:
         """Train on instances that each have one label, or several as alternatives."""
         if len(labels) != len(examples.words):
             raise ValueError(f"There are {len(examples.words)} instances, but labels for {len(labels)}.")

@@ -1,31 +1,53 @@
-"""A trained linear classifier: a weight for each feature and label."""
+"""A trained linear classifier: a weight for each column of its space and each label."""
 
 import io
 import json
 import zipfile
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from classifiers.recipes.interface import Examples, Ranking
-from classifiers.recipes.matrices import design_matrix
+from classifiers.recipes.calibration import Calibration, Matrix
+from classifiers.recipes.cue_space import CueSpace
+from classifiers.recipes.designs import Design
+from classifiers.recipes.interface import Examples, HeldOut, Ranking, Reason, Reasons
+from classifiers.recipes.paper_space import PaperSpace
+
+FORMAT = 2
+FEATURES_SHOWN = 5
+NEIGHBOURS_SHOWN = 3
+BATCH = 500
+
+
+class Trial(NamedTuple):
+    """What a fresh classifier keeps of its training."""
+
+    shares: Matrix
+    """For each instance, its share in each label."""
+    scores: Callable[[], Matrix]
+    """Gives each instance's held-out scores."""
 
 
 @dataclass(frozen=True, eq=False)
 class LinearClassifier:
     labels: tuple[str, ...]
     """Commonest first, which is also how ties are broken."""
-    features: tuple[str, ...]
-    weights: NDArray[np.float32]
-    """A row for each feature and a column for each label."""
-    intercepts: NDArray[np.float32]
+    space: PaperSpace | CueSpace
+    weights: NDArray[np.floating[Any]]
+    """A row for each column of the space, and a column for each label."""
+    intercepts: Matrix
+    calibration: Calibration
+    trial: Trial | None = None
 
     @classmethod
-    def uninformed(cls, labels: tuple[str, ...]) -> Self:
-        """The classifier that always gives the commonest label."""
-        return cls(labels, (), np.zeros((0, len(labels)), np.float32), np.zeros(len(labels), np.float32))
+    def uninformed(cls, labels: tuple[str, ...], shares: Matrix, novelty: float) -> Self:
+        """The classifier that always gives the commonest label, and holds all labels equally likely."""
+        zeros = np.zeros(len(labels), np.float32)
+        trial = Trial(shares, lambda: np.zeros_like(shares))
+        return cls(labels, PaperSpace(()), zeros[None][:0], zeros, Calibration(0.0, novelty), trial)
 
     @property
     def commonest(self) -> str:
@@ -33,38 +55,108 @@ class LinearClassifier:
 
     @property
     def feature_count(self) -> int:
-        return len(self.features)
+        return len(self.space.features)
+
+    @property
+    def encoder(self) -> str | None:
+        return self.space.encoder
+
+    @property
+    def needs_contexts(self) -> bool:
+        return self.space.needs_contexts
 
     def rank(self, examples: Examples) -> list[Ranking]:
-        if len(self.labels) == 1:
-            return [Ranking(self.commonest, None, 0.0)] * len(examples.words)
-        matrix = design_matrix(examples, self.features)
-        # The order of a sum changes its last digits, and a score must not depend on the other instances.
-        matrix.sort_indices()
-        scores = matrix @ self.weights + self.intercepts
-        # With no known feature only the intercepts would speak, and frequency is the better guide.
-        scores[np.diff(matrix.indptr) == 0] = 0
-        order = np.argsort(-scores, axis=1, kind="stable")[:, :2]
-        best, second = np.take_along_axis(scores, order, axis=1).T
+        return self._rankings(self._scores(self.space.place(examples)))
+
+    def held_out(self) -> list[HeldOut]:
+        if self.trial is None:
+            raise ValueError("A stored classifier does not keep its held-out rankings. Train it again.")
+        scores = self.trial.scores()
+        given = (self.calibration.probabilities(scores) * (self.trial.shares > 0)).sum(axis=1)
+        return list(map(HeldOut, self._rankings(scores), given.tolist()))
+
+    def reasons(self, examples: Examples, training: Examples | None = None) -> list[Reasons]:
+        design = self.space.place(examples)
+        order = _best_two(self._scores(design))
+        nearest = _nearest(design, self.space.place(training)) if training else iter(())
         return [
-            Ranking(self.labels[label], self.labels[runner_up], lead)
-            for (label, runner_up), lead in zip(order.tolist(), (best - second).tolist(), strict=True)
+            Reasons(self._heaviest(design, row, *pair), next(nearest, [])) for row, pair in enumerate(order)
         ]
+
+    def _scores(self, design: Design) -> Matrix:
+        scores = design.times(self.weights.astype(np.float32, copy=False)) + self.intercepts
+        # With no known feature only the intercepts would speak, and frequency is the better guide.
+        scores[design.squared_lengths() == 0] = 0
+        return scores
+
+    def _rankings(self, scores: Matrix) -> list[Ranking]:
+        probabilities = self.calibration.probabilities(scores).tolist()
+        if len(self.labels) == 1:
+            return [Ranking(self.commonest, None, 0.0, only, 0.0) for (only,) in probabilities]
+        return [
+            Ranking(
+                self.labels[best],
+                self.labels[second],
+                float(row[best] - row[second]),
+                odds[best],
+                odds[second],
+            )
+            for (best, second), row, odds in zip(_best_two(scores), scores, probabilities, strict=True)
+        ]
+
+    def _heaviest(self, design: Design, row: int, best: int, second: int) -> list[Reason]:
+        def gaps(columns: Any) -> Any:
+            return self.weights[columns, best].astype(np.float32) - self.weights[columns, second]
+
+        held = slice(*design.features.indptr[row : row + 2])
+        columns = design.features.indices[held]
+        names = [*(self.space.features[column] for column in columns), *self.space.parts]
+        weights = (design.features.data[held] * gaps(columns)).tolist()
+        if self.space.parts:
+            dense = design.vectors[row] * gaps(slice(self.feature_count, None))
+            weights += dense.reshape(len(self.space.parts), -1).sum(axis=1).tolist()
+        ranked = sorted(map(Reason, names, weights), key=lambda reason: -reason.weight)
+        return [reason for reason in ranked[:FEATURES_SHOWN] if reason.weight > 0]
 
     def to_bytes(self) -> bytes:
         """An `.npz` file. The names are JSON, since NumPy would pad each to the length of the longest."""
-        names = json.dumps({"labels": self.labels, "features": self.features}).encode()
+        space, arrays = self.space.stored()
+        header = {"format": FORMAT, "labels": self.labels, "calibration": self.calibration, "space": space}
+        arrays |= {"weights": self.weights, "intercepts": self.intercepts}
         file = io.BytesIO()
-        np.savez(file, names=np.frombuffer(names, np.uint8), weights=self.weights, intercepts=self.intercepts)
+        np.savez(file, header=np.frombuffer(json.dumps(header).encode(), np.uint8), **arrays)
         return file.getvalue()
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:
         try:
             with np.load(io.BytesIO(data), allow_pickle=False) as arrays:
-                names = json.loads(arrays["names"].tobytes())
+                header = json.loads(arrays["header"].tobytes())
+                if header["format"] != FORMAT:
+                    raise ValueError(f"Its format is {header['format']}.")
+                kind = CueSpace if "encoder" in header["space"] else PaperSpace
                 return cls(
-                    tuple(names["labels"]), tuple(names["features"]), arrays["weights"], arrays["intercepts"]
+                    tuple(header["labels"]),
+                    kind.restored(header["space"], arrays),
+                    arrays["weights"],
+                    arrays["intercepts"],
+                    Calibration(*header["calibration"]),
                 )
         except (EOFError, KeyError, TypeError, ValueError, zipfile.BadZipFile) as error:
-            raise ValueError("This is not a stored classifier, or it is damaged. Train it again.") from error
+            raise ValueError(
+                "This is not a stored classifier of this version, or it is damaged. Train it again."
+            ) from error
+
+
+def _best_two(scores: Matrix) -> list[list[int]]:
+    """The columns of each row's best two scores. A single label is its own runner-up."""
+    order = np.argsort(-scores, axis=1, kind="stable")
+    pairs: list[list[int]] = order[:, [0, min(1, scores.shape[1] - 1)]].tolist()
+    return pairs
+
+
+def _nearest(design: Design, training: Design) -> Iterator[list[int]]:
+    for start in range(0, len(design), BATCH):
+        for cosines in design.take(slice(start, start + BATCH)).cosines(training):
+            order = np.argsort(-cosines, kind="stable")[:NEIGHBOURS_SHOWN]
+            yield order[cosines[order] > 0].tolist()

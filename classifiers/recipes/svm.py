@@ -1,53 +1,73 @@
-"""Train a linear support vector machine, one label against the rest."""
+"""The paper's recipe: a linear support vector machine, one label against the rest."""
 
 import warnings
-from collections import Counter
-from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
-from classifiers.recipes.interface import Examples
-from classifiers.recipes.linear import LinearClassifier
-from classifiers.recipes.matrices import frequent_features
+from classifiers.recipes import calibration
+from classifiers.recipes.calibration import Calibration, Matrix
+from classifiers.recipes.designs import Design
+from classifiers.recipes.folds import CrossValidation, Rows, copies, deal
+from classifiers.recipes.interface import Examples, Labels
+from classifiers.recipes.least_squares import Solution
+from classifiers.recipes.linear import LinearClassifier, Trial
+from classifiers.recipes.paper_space import PaperSpace
+from classifiers.recipes.shares import label_shares
+
+USUAL_SHARPNESS = 2.7
+CALIBRATION_CASES = 20
+"""Folds are fitted until so many instances have been held out. Mostly one fold is enough."""
+ROUGH_TOLERANCE = 1.0
 
 
 def train(
-    examples: Examples,
-    labels: Sequence[Sequence[str]],
-    *,
-    seed: int,
-    cost: float,
-    min_frequency: int,
-    tolerance: float,
+    examples: Examples, labels: Labels, *, seed: int, cost: float, min_frequency: int, tolerance: float
 ) -> LinearClassifier:
     """`cost` is the SVM's C. An instance with alternative labels counts for a share of each."""
-    cases = [
-        (row, label, 1 / len(set(alternatives)))
-        for row, alternatives in enumerate(labels)
-        for label in sorted(set(alternatives))
-    ]
-    frequency = Counter(label for _, label, _ in cases)
-    ranked = tuple(sorted(frequency, key=lambda label: (-frequency[label], label)))
-    if len(ranked) == 1:
-        return LinearClassifier.uninformed(ranked)
-    matrix, features = frequent_features(examples, min_frequency)
-    if not features:
-        return LinearClassifier.uninformed(ranked)
+    names, shares = label_shares(labels)
+    groups = copies(examples)
+    novelty = calibration.novelty(shares, groups)
+    space, design = PaperSpace.fit(examples, min_frequency)
+    if len(names) == 1 or not space.features:
+        return LinearClassifier.uninformed(names, shares, novelty)
+    solve = partial(_solve, names=names, cost=cost, seed=seed)
 
+    def score(kept: Rows, held: Rows) -> Matrix:
+        weights, intercepts = solve(design.take(kept), shares[kept], tolerance=ROUGH_TOLERANCE)
+        return design.take(held).times(weights) + intercepts
+
+    validation = CrossValidation(deal(groups, seed), shares.shape, score)
+    rows, scores = validation.sample(CALIBRATION_CASES)
+    sharpness = calibration.sharpness(scores, shares[rows], USUAL_SHARPNESS)
+    weights, intercepts = solve(design, shares, tolerance=tolerance)
+    trial = Trial(shares, validation.scores)
+    return LinearClassifier(names, space, weights, intercepts, Calibration(sharpness, novelty), trial)
+
+
+def _solve(
+    design: Design, shares: Matrix, *, names: tuple[str, ...], cost: float, tolerance: float, seed: int
+) -> Solution:
     from sklearn.svm import LinearSVC
 
-    rows, targets, shares = zip(*cases, strict=True)
+    # The solver shuffles its cases, so their order is fixed by name, whatever the labels' frequencies.
+    by_name = np.argsort(names)
+    rows, places = np.nonzero(shares[:, by_name])
+    targets = by_name[places]
+    seen = np.unique(targets)
+    # A label that these instances lack has the score of an SVM with nothing but negative cases.
+    weights = np.zeros((design.features.shape[1], len(names)), np.float32)
+    intercepts = np.full(len(names), -1, np.float32)
+    if len(seen) == 1:
+        intercepts[seen] = 0
+        return Solution(weights, intercepts)
+
     svm = LinearSVC(C=cost, dual=True, tol=tolerance, random_state=seed)
     with warnings.catch_warnings():
         # Early in tagging there may well be nearly as many senses as instances.
         warnings.filterwarnings("ignore", "The number of unique classes")
-        svm.fit(
-            matrix[list(rows)], [ranked.index(label) for label in targets], sample_weight=np.array(shares)
-        )
-    weights, intercepts = svm.coef_.T, svm.intercept_
-    if len(ranked) == 2:
-        # scikit-learn fits only the second label against the first. The other SVM is its mirror image.
-        weights, intercepts = np.hstack([-weights, weights]), np.hstack([-intercepts, intercepts])
-    return LinearClassifier(
-        ranked, tuple(features), np.ascontiguousarray(weights, np.float32), intercepts.astype(np.float32)
-    )
+        svm.fit(design.features[rows], targets, sample_weight=1 / np.count_nonzero(shares, axis=1)[rows])
+    # Of two labels, scikit-learn fits only the second against the first. The other SVM is its mirror image.
+    signs = [-1, 1] if len(seen) == 2 else 1
+    weights[:, seen], intercepts[seen] = svm.coef_.T * signs, svm.intercept_ * signs
+    return Solution(weights, intercepts)

@@ -3,7 +3,18 @@ import sys
 
 from classifiers.recipes import RECIPES, Examples
 
-HEAVY = {"django", "nltk", "numpy", "rattler", "requests", "scipy", "sklearn", "spacy"}
+HEAVY = {
+    "django",
+    "nltk",
+    "numpy",
+    "rattler",
+    "requests",
+    "scipy",
+    "sklearn",
+    "spacy",
+    "torch",
+    "transformers",
+}
 
 
 def imported_by(code, stdin=b""):
@@ -14,7 +25,8 @@ def imported_by(code, stdin=b""):
 
 def test_what_a_web_page_needs_imports_no_heavy_library():
     code = """
-from classifiers import features, parses, parsing, recipes, resources
+from classifiers import encoding, features, parses, parsing, portable, recipes, resources, spotting, teaching
+recipes.RECIPES["best"].encoder, encoding.installed()
 resources.missing(), parsing.parser_name(), recipes.library_versions()
 features.closed_values("ln"), features.Word("hills", "hill", "NNS").key
 """

@@ -1,6 +1,8 @@
 import doctest
 from pathlib import Path
 
+import pytest
+
 from classifiers.features import EXTRACTION_RULES, FINDING_RULES
 
 PAGE = Path(__file__).parents[3] / "docs/features.md"
@@ -22,7 +24,8 @@ def test_the_page_lists_the_extraction_rules_as_they_are_registered():
     assert [row[:3] for row in table_under("Feature extraction rules")] == expected
 
 
-def test_the_pages_notebook_example_runs():
-    failed, attempted = doctest.testfile(str(PAGE), module_relative=False, encoding="utf-8")
+@pytest.mark.parametrize("page", [PAGE, PAGE.with_name("recipes.md")])
+def test_the_notebook_examples_run(page):
+    failed, attempted = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
     assert attempted > 0
     assert failed == 0

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from classifiers.recipes import DEFAULT_RECIPE, RECIPES, Examples, Ranking, library_versions, load
+from classifiers.recipes import DEFAULT_RECIPE, RECIPES, Examples, library_versions, load
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -30,6 +30,10 @@ def fit(*groups, seed=0):
     """Train on groups of: how many, their complement, their labels."""
     rows = [(word, labels.split()) for count, word, labels in groups for _ in range(count)]
     return RECIPE.fit(examples(*(word for word, _ in rows)), [labels for _, labels in rows], seed=seed)
+
+
+def choices(classifier, examples):
+    return [(ranking.label, ranking.runner_up, ranking.lead) for ranking in classifier.rank(examples)]
 
 
 @pytest.fixture(scope="module")
@@ -65,7 +69,7 @@ def test_the_lead_of_two_labels_is_the_gap_between_their_two_svms():
     # By symmetry the intercept is 0 and all four weights have one size w. The SVM minimises
     # 4w²/2 + 0.01 * 10 * (1 - 2w)², so w = 1/12. The scores are 2w and -2w.
     (ranking,) = fit((5, DAY, "time"), (5, HILL, "place")).rank(examples(DAY))
-    assert ranking == Ranking("time", "place", pytest.approx(1 / 3, abs=0.01))
+    assert ranking[:3] == ("time", "place", pytest.approx(1 / 3, abs=0.01))
 
 
 def test_an_instance_with_alternatives_supports_each_of_them():
@@ -77,23 +81,23 @@ def test_an_instance_with_alternatives_supports_each_of_them():
 
 def test_an_instance_with_no_known_feature_gets_the_commonest_labels(classifier):
     nothing = Examples([{}, {"hr": []}, {"hr": [UNKNOWN]}, {"wl": [DAY]}], VALUES)
-    assert classifier.rank(nothing) == [Ranking("place", "time", 0.0)] * 4
+    assert choices(classifier, nothing) == [("place", "time", 0.0)] * 4
 
 
 @pytest.mark.parametrize("count", [1, 10])
 def test_a_single_label_is_always_given(count):
-    assert fit((count, DAY, "time")).rank(examples(HILL)) == [Ranking("time", None, 0.0)]
+    assert choices(fit((count, DAY, "time")), examples(HILL)) == [("time", None, 0.0)]
 
 
 def test_with_too_few_instances_for_any_feature_the_commonest_label_is_given():
     trained = fit((1, DAY, "time"), (2, HILL, "place"))
     assert trained.feature_count == 0
-    assert trained.rank(examples(DAY)) == [Ranking("place", "time", 0.0)]
+    assert choices(trained, examples(DAY)) == [("place", "time", 0.0)]
 
 
 def test_instances_without_words_can_be_trained_on():
     trained = RECIPE.fit(Examples([{}] * 3, {}), [["b"], ["a"], ["b"]])
-    assert trained.rank(Examples([{}], {})) == [Ranking("b", "a", 0.0)]
+    assert choices(trained, Examples([{}], {})) == [("b", "a", 0.0)]
 
 
 def test_every_instance_may_have_a_label_of_its_own():

@@ -1,0 +1,52 @@
+"""The recipes `core` and `best`: a least-squares SVM on the cues and, for `best`, an encoder's vectors."""
+
+import numpy as np
+
+from classifiers.recipes import calibration
+from classifiers.recipes.calibration import Calibration, Matrix
+from classifiers.recipes.cue_space import CueSpace
+from classifiers.recipes.folds import CrossValidation, Rows, copies, deal
+from classifiers.recipes.interface import Examples, Labels
+from classifiers.recipes.least_squares import solve_exactly, solve_iteratively
+from classifiers.recipes.linear import LinearClassifier, Trial
+from classifiers.recipes.shares import label_shares
+
+USUAL_SHARPNESS = 6.5
+CALIBRATION_CASES = 1000
+
+
+def train(
+    examples: Examples,
+    labels: Labels,
+    *,
+    seed: int,
+    ridge: float,
+    exact_limit: int,
+    encoder: str | None = None,
+) -> LinearClassifier:
+    """Up to `exact_limit` instances are solved in closed form, and more than that by iteration."""
+    names, shares = label_shares(labels)
+    groups = copies(examples)
+    novelty = calibration.novelty(shares, groups)
+    if len(names) == 1:
+        return LinearClassifier.uninformed(names, shares, novelty)
+
+    exact = len(labels) <= exact_limit
+    # Among very many instances, the features that occur once would be most of the model's size.
+    space, design = CueSpace.fit(examples, encoder, min_frequency=1 if exact else 2)
+    if exact:
+        solution, scores = solve_exactly(design, shares, ridge, groups)
+        rows, trial = np.arange(len(labels)), Trial(shares, scores.copy)
+    else:
+
+        def score(kept: Rows, held: Rows) -> Matrix:
+            weights, intercepts = solve_iteratively(design.take(kept), shares[kept], ridge)
+            return design.take(held).times(weights) + intercepts
+
+        validation = CrossValidation(deal(groups, seed), shares.shape, score)
+        rows, scores = validation.sample(CALIBRATION_CASES)
+        solution, trial = solve_iteratively(design, shares, ridge), Trial(shares, validation.scores)
+
+    calibrated = Calibration(calibration.sharpness(scores, shares[rows], USUAL_SHARPNESS), novelty)
+    weights = solution.weights.astype(np.float16)
+    return LinearClassifier(names, space, weights, solution.intercepts, calibrated, trial)

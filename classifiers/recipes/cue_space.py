@@ -1,0 +1,123 @@
+"""The cues, and an encoder's vectors if there are any, as the columns of a design."""
+
+from array import array
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import count
+from typing import Any, Self
+
+import numpy as np
+from scipy import sparse
+
+from classifiers.contexts import Context
+from classifiers.encoding import PARTS
+from classifiers.features.cues import CUES, Scene
+from classifiers.features.meanings import Weights
+from classifiers.recipes.designs import Design
+from classifiers.recipes.interface import Examples
+from classifiers.recipes.scaling import Scaler
+
+VECTOR_SHARE = 0.65
+"""Of an instance's squared length. The cues have the rest."""
+PREPOSITION_SHARE = 0.2
+
+
+@dataclass(frozen=True, eq=False)
+class CueSpace:
+    features: tuple[str, ...]
+    pooled: bool
+    """Whether it serves several prepositions. Each cue then counts once for all, and once for its own."""
+    encoder: str | None
+    scaler: Scaler | None
+
+    needs_contexts = True
+
+    @property
+    def parts(self) -> tuple[str, ...]:
+        """The names of the equal blocks that the dense columns fall into."""
+        return tuple(part.title for part in PARTS) if self.scaler else ()
+
+    @classmethod
+    def fit(cls, examples: Examples, encoder: str | None, min_frequency: int = 1) -> tuple[Self, Design]:
+        """The space of the features that so many examples have, and the examples in it."""
+        contexts = _contexts(examples)
+        pooled = len({context.preposition for context in contexts if context}) > 1
+        columns: defaultdict[str, int] = defaultdict(count().__next__)
+        matrix = _matrix(contexts, pooled, columns.__getitem__, columns.__len__)
+        kept = np.flatnonzero(np.bincount(matrix.indices, minlength=len(columns)) >= min_frequency)
+        names = list(columns)
+        scaler = None if encoder is None else Scaler.fit(_vectors(examples, encoder))
+        space = cls(tuple(names[column] for column in kept.tolist()), pooled, encoder, scaler)
+        return space, space._design(matrix[:, kept], examples)
+
+    def place(self, examples: Examples) -> Design:
+        columns = defaultdict(lambda: len(self.features), self._columns)
+        matrix = _matrix(
+            _contexts(examples), self.pooled, columns.__getitem__, lambda: len(self.features) + 1
+        )
+        # The last column has gathered the features that are not ours.
+        return self._design(matrix[:, :-1], examples)
+
+    @cached_property
+    def _columns(self) -> dict[str, int]:
+        return {name: column for column, name in enumerate(self.features)}
+
+    def _design(self, matrix: sparse.csr_array, examples: Examples) -> Design:
+        if self.encoder is None or self.scaler is None:
+            return Design.without_vectors(matrix)
+        vectors = self.scaler.scale(_vectors(examples, self.encoder), VECTOR_SHARE)
+        return Design(matrix * np.float32((1 - VECTOR_SHARE) ** 0.5), vectors)
+
+    def stored(self) -> tuple[dict[str, Any], dict[str, Any]]:
+        """What is kept as JSON, and what as arrays."""
+        fields = {"features": self.features, "pooled": self.pooled, "encoder": self.encoder}
+        return fields, self.scaler._asdict() if self.scaler else {}
+
+    @classmethod
+    def restored(cls, fields: Mapping[str, Any], arrays: Mapping[str, Any]) -> Self:
+        scaler = None if fields["encoder"] is None else Scaler(*(arrays[name] for name in Scaler._fields))
+        return cls(tuple(fields["features"]), fields["pooled"], fields["encoder"], scaler)
+
+
+def _contexts(examples: Examples) -> Sequence[Context | None]:
+    if len(examples.contexts) != len(examples.words):
+        raise ValueError("This recipe needs each instance's context. Give the examples their `contexts`.")
+    return examples.contexts
+
+
+def _vectors(examples: Examples, encoder: str) -> Any:
+    if examples.vectors is None or len(examples.vectors) != len(examples.words):
+        raise ValueError(f'This recipe needs a vector for each instance. Make them with encode("{encoder}").')
+    return examples.vectors
+
+
+def _groups(scene: Scene, pooled: bool) -> Iterator[tuple[str, float, Weights]]:
+    """The beginning of each group's names, its share, and its values."""
+    preposition = scene.context.preposition
+    for title, share, read in CUES:
+        values = read(scene)
+        yield f"{title}: ", share / 2 if pooled else share, values
+        if pooled:
+            yield f"with “{preposition}”, {title}: ", share / 2, values
+    if pooled:
+        yield "preposition: ", PREPOSITION_SHARE, {preposition: 1.0}
+
+
+def _matrix(
+    contexts: Sequence[Context | None],
+    pooled: bool,
+    column_of: Callable[[str], int],
+    width: Callable[[], int],
+) -> sparse.csr_array:
+    """`width` is asked last, since `column_of` may make up columns as it goes."""
+    columns, weights, starts = array("i"), array("f"), array("i", [0])
+    for scene in map(Scene.of, contexts):
+        for beginning, share, values in _groups(scene, pooled) if scene else ():
+            columns.extend(map(column_of, map(beginning.__add__, values)))
+            weights.extend(map((share**0.5).__mul__, values.values()))
+        starts.append(len(columns))
+    return sparse.csr_array(
+        tuple(map(np.asarray, (weights, columns, starts))), shape=(len(contexts), width())
+    )

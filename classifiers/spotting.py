@@ -1,0 +1,139 @@
+"""Find the sentences of a raw text, and the prepositions in a sentence."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cache
+from typing import TYPE_CHECKING, NamedTuple
+
+from classifiers.contexts import Span
+from classifiers.features import complements
+from classifiers.features.targets import Target
+from classifiers.parses import Parse
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+
+LONGEST_SENTENCE = 1000
+"""In characters. Text that runs on for longer is cut, so that no step takes more than linear time."""
+
+# A blank line, or a line that begins an item of a list. Any other line break may be mere wrapping.
+_BREAK = re.compile(r"\n(?=[^\S\n]*(?:\n|[-*•]\s|\d{1,3}[.)]\s))|\u2029")
+_PIECE = re.compile(rf"\S(?:.{{0,{LONGEST_SENTENCE - 2}}}\S)?(?!\S)|\S{{{LONGEST_SENTENCE}}}", re.DOTALL)
+_RUN = re.compile(r"\S{1,100}")
+_ENDING = re.compile(r"[.!?…][\"'”’)\]]*\Z")
+_OPENING_MARKS = "\"'“‘(["
+_CLOSING_MARKS = "\"'”’)]"
+
+POSSESSIVE_TAGS = frozenset({"PRP$", "WP$", "POS"})
+PREPOSITIONAL = frozenset({"prep", "agent", "dative"})
+CLAUSE_TAKERS = frozenset({"after", "before", "since", "till", "until"})
+"""These have the same senses before a clause as before a noun phrase."""
+
+
+class Spot(NamedTuple):
+    preposition: str
+    start: int
+    end: int
+
+
+def sentences(text: str) -> Iterator[Span]:
+    """The spans of the text's sentences, without the white space around them.
+
+    >>> list(sentences("Dr. Lee left. She ran!"))
+    [(0, 13), (14, 22)]
+    """
+    start = 0
+    for end in sorted({*(found.end() for found in _BREAK.finditer(text)), *_sentence_ends(text), len(text)}):
+        yield from (piece.span() for piece in _PIECE.finditer(text, start, end))
+        start = end
+
+
+def _sentence_ends(text: str) -> Iterator[int]:
+    end = None
+    for run in _RUN.finditer(text):
+        if end is not None and not run[0].strip(_CLOSING_MARKS):  # a quotation mark that is set apart
+            end = run.end()
+            continue
+        if end is not None and not run[0].lstrip(_OPENING_MARKS)[:1].islower():
+            yield end
+        end = run.end() if _ENDING.search(run[0]) and not _is_abbreviation(run[0]) else None
+
+
+def _is_abbreviation(run: str) -> bool:
+    """spaCy's tokenizer leaves the full stop on the abbreviations that it knows, and on initials."""
+    last = _english().tokenizer(run)[-1].text
+    return last.endswith(".") and any(map(str.isalpha, last))
+
+
+@cache
+def _english() -> "Language":
+    import spacy
+
+    return spacy.blank("en")
+
+
+class Spotter:
+    """Finds the prepositions of a list where they are used as prepositions."""
+
+    def __init__(self, prepositions: Iterable[str]) -> None:
+        self._names = {_letters(name): name for name in sorted(prepositions) if name.strip()}
+        # Tokens are matched by their letters, so it does not matter how "vis-à-vis" or "'cept" is split.
+        self._beginnings = {key[:size] for key in self._names for size in range(1, len(key) + 1)}
+
+    def spot(self, parse: Parse) -> list[Spot]:
+        """From left to right. Of the prepositions that begin at one word, the longest is taken."""
+        spots, first = [], 0
+        while first < len(parse.tokens):
+            for name, last in reversed(list(self._candidates(parse, first))):
+                if _is_prepositional(Target(parse.tokens, first, last)):
+                    spots.append(Spot(name, parse.tokens[first].start, parse.tokens[last].end))
+                    first = last
+                    break
+            first += 1
+        return spots
+
+    def _candidates(self, parse: Parse, first: int) -> Iterator[tuple[str, int]]:
+        for last in range(first, len(parse.tokens)):
+            key = _letters(parse.text[parse.tokens[first].start : parse.tokens[last].end])
+            if key not in self._beginnings:
+                return
+            if key in self._names:
+                yield self._names[key], last
+
+
+def _letters(text: str) -> str:
+    return " ".join(text.lower().replace("’", "'").split())
+
+
+def _is_prepositional(target: Target) -> bool:
+    tokens = target.tokens
+    token, word = tokens[target.last], tokens[target.last].text.lower()
+    if _is_in_compound(target):
+        return False
+    if token.tag in POSSESSIVE_TAGS:
+        return True
+    if token.tag == "TO" and token.dep not in PREPOSITIONAL:
+        return False
+    complement = complements.phrase_head(target)
+    if len(target.span) > 1:
+        return token.dep in PREPOSITIONAL or (token.dep != "cc" and complement is not None)
+    if token.dep == "mark":
+        return word in CLAUSE_TAKERS or (word == "for" and bool(target.children(token.head, "aux")))
+    if token.dep == "prt" or token.tag == "RP":
+        return False
+    if target.children(target.last, *complements.OBJECTS):
+        return True
+    if token.dep == "advmod":
+        # The parser often takes a stranded preposition for an adverb: "the house she lives in".
+        return tokens[token.head].dep == "relcl" and complement == tokens[token.head].head
+    return token.tag == "IN" and (token.dep in PREPOSITIONAL or complement is not None)
+
+
+def _is_in_compound(target: Target) -> bool:
+    """As in "built-in" and "up-to-date"."""
+    tokens = target.tokens
+    neighbours = ((target.first - 1, target.first), (target.last + 1, target.last))
+    return any(
+        0 <= i < len(tokens) and tokens[i].text == "-" and tokens[min(i, j)].end == tokens[max(i, j)].start
+        for i, j in neighbours
+    )

@@ -1,0 +1,39 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import sparse
+from sklearn.linear_model import Ridge
+
+from classifiers.recipes.designs import Design
+from classifiers.recipes.least_squares import solve_exactly, solve_iteratively
+
+RIDGE = 0.5
+GROUPS = [[0, 5, 9], [1, 2], *([row] for row in (3, 4, 6, 7, 8, *range(10, 30)))]
+seeds = st.integers(0, 1000)
+
+
+def problem(seed):
+    """A design, the same as a plain matrix with a column of ones for the intercept, and targets."""
+    chance = np.random.default_rng(seed)
+    features = (chance.random((30, 20)) < np.linspace(0, 0.4, 20)).astype(np.float32)
+    vectors = chance.standard_normal((30, 4), np.float32)
+    targets = np.eye(3, dtype=np.float32)[chance.integers(3, size=30)]
+    plain = np.hstack([features, vectors, np.ones((30, 1))])
+    return Design(sparse.csr_array(features), vectors), plain, targets
+
+
+@given(seeds)
+def test_both_solvers_agree_with_scikit_learns_ridge_regression(seed):
+    design, plain, targets = problem(seed)
+    expected = Ridge(RIDGE, fit_intercept=False).fit(plain, targets).coef_.T
+    assert np.vstack(solve_exactly(design, targets, RIDGE, GROUPS)[0]) == pytest.approx(expected, abs=1e-3)
+    assert np.vstack(solve_iteratively(design, targets, RIDGE)) == pytest.approx(expected, abs=0.03)
+
+
+@given(seeds, st.sampled_from(GROUPS[:4]))
+def test_held_out_scores_are_those_of_a_fit_without_the_group(seed, group):
+    design, plain, targets = problem(seed)
+    without = Ridge(RIDGE, fit_intercept=False).fit(np.delete(plain, group, 0), np.delete(targets, group, 0))
+    _, held_out = solve_exactly(design, targets, RIDGE, GROUPS)
+    assert held_out[group] == pytest.approx(without.predict(plain[group]), abs=1e-3)
