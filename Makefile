@@ -2,13 +2,17 @@ PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
 TEAM_LOG := .venv/team-tests.log
-# These touch no database, or bring their own, so one run of them is enough.
-ONCE := tests/classifiers tests/annotations/formats $(addprefix tests/deployment/test_,compose.py make.py redis.py wheel.py)
+# These touch no database, bring their own, or test what the browser does, so one run of them is enough.
+ONCE := tests/classifiers tests/annotations/formats $(addprefix tests/deployment/test_,compose.py make.py redis.py wheel.py) \
+	$(addprefix tests/screens/test_,accessibility.py editing.py keyboard.py tagging.py)
 
-.PHONY: run test check resources test-embedded test-team bench team-log
+.PHONY: run neural test check resources test-embedded test-team bench team-log
 
 run: .venv/core-installed
 	@$(BIN)/pdep serve --starter --port $(PORT)
+
+neural: .venv/core-installed
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[neural]' $(TORCH)
 
 # The two runs go side by side. The second one's output is held back until the first has ended.
 test: check resources

@@ -1,37 +1,64 @@
 """Scoring predictions against tags."""
 
+import math
 from collections import defaultdict
-from collections.abc import Collection, Hashable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
+
+SURE = 0.98
+BINS = 10
 
 
 class Case(NamedTuple):
-    """A test instance. `predicted` and `commonest` are None where the model has no fit for it."""
-
     preposition: str
-    right: Collection[Hashable]
-    predicted: Hashable | None
-    commonest: Hashable | None
+    right: bool
+    baseline_right: bool
+    confidence: float
 
 
 def _score(cases: Sequence[Case]) -> dict[str, Any]:
-    correct = sum(case.predicted in case.right for case in cases)
-    baseline = sum(case.commonest in case.right for case in cases)
-    total = len(cases)
-    return {"accuracy": correct / total, "correct": correct, "total": total, "baseline": baseline / total}
+    correct, total = sum(case.right for case in cases), len(cases)
+    baseline = sum(case.baseline_right for case in cases) / total
+    return {"accuracy": correct / total, "correct": correct, "total": total, "baseline": baseline}
+
+
+def calibration_error(cases: Sequence[Case]) -> float:
+    """The mean gap between confidence and accuracy, over ten bins of equal width.
+
+    >>> cases = [Case("in", right, False, odds) for right, odds in [(True, 0.75), (False, 0.75), (True, 1.0)]]
+    >>> round(calibration_error(cases), 3)
+    0.167
+    """
+    gaps: dict[int, float] = defaultdict(float)
+    for case in cases:
+        gaps[min(int(case.confidence * BINS), BINS - 1)] += case.confidence - case.right
+    return sum(map(abs, gaps.values())) / len(cases)
 
 
 def score(cases: Iterable[Case]) -> dict[str, Any]:
-    """Accuracy and the most-frequent-sense baseline, overall and for each preposition.
+    """Accuracy and its baseline, overall and for each preposition; and how honest the confidence is.
 
-    A prediction is right when it is any of the tag's senses.
-
-    >>> figures = score([Case("in", {1, 2}, 2, 3), Case("on", {4}, 5, 4)])
-    >>> figures["accuracy"], figures["prepositions"]["on"]["baseline"]
-    (0.5, 1.0)
+    >>> figures = score([Case("in", True, False, 0.99), Case("on", False, True, 0.5)])
+    >>> figures["accuracy"], figures["prepositions"]["on"]["baseline"], figures["sure"]
+    (0.5, 1.0, {'share': 0.5, 'precision': 1.0})
     """
-    grouped = defaultdict(list)
+    cases, grouped = list(cases), defaultdict(list)
     for case in cases:
         grouped[case.preposition].append(case)
-    overall = _score([case for group in grouped.values() for case in group])
-    return overall | {"prepositions": {name: _score(grouped[name]) for name in sorted(grouped)}}
+    sure = [case.right for case in cases if case.confidence >= SURE]
+    return _score(cases) | {
+        "calibration_error": calibration_error(cases),
+        "sure": {"share": len(sure) / len(cases), "precision": sum(sure) / len(sure) if sure else None},
+        "prepositions": {name: _score(grouped[name]) for name in sorted(grouped)},
+    }
+
+
+def lower_bound(right: int, total: int) -> float:
+    """The lower end of Wilson's 95% interval for a share. Newcombe (1998) gives 0.2553 for 81 of 263.
+
+    >>> round(lower_bound(81, 263), 4)
+    0.2553
+    """
+    z, share = 1.959964, right / total
+    spread = z * math.sqrt(share * (1 - share) / total + z * z / (4 * total * total))
+    return (share + z * z / (2 * total) - spread) / (1 + z * z / total)

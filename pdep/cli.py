@@ -10,19 +10,20 @@ COMMANDS = {
     "serve": "Start the site and its workers.",
     "worker": "Start workers alone.",
     "fetch": "Download and import a published inventory with its corpora.",
-    "import": "Import PDEP dumps, Senseval XML and key files.",
+    "import": "Import PDEP dumps, Senseval XML, keys and CoNLL-U-Lex.",
     "parse": "Parse sentences and make their features.",
     "train": "Train a model on tagged instances.",
     "predict": "Store a model's predictions for a corpus.",
     "evaluate": "Score a model against a corpus's tags.",
-    "export": "Write a dump.",
+    "disambiguate": "Give the senses of a text's prepositions, as JSON Lines.",
+    "export": "Write a dump, or a model.",
     "user": "Add a person, or make a sign-in link.",
     "token": "Make a token for the REST API.",
 }
 
 
 def usage() -> str:
-    commands = "\n".join(f"  {name:<10}{summary}" for name, summary in COMMANDS.items())
+    commands = "\n".join(f"  {name:<14}{summary}" for name, summary in COMMANDS.items())
     return (
         "usage: pdep COMMAND [OPTIONS]\n\nA workbench for the lexicography of English prepositions.\n\n"
         f"{commands}\n\n`pdep COMMAND --help` gives a command's options. Data lives under PDEP_HOME."

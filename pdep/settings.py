@@ -18,6 +18,10 @@ BUNDLED = _package / "bundled" if (_package / "bundled").is_dir() else _package.
 PDEP_HOME = make_home()
 PDEP_URL = os.environ.get("PDEP_URL", "").rstrip("/")
 PDEP_MIRROR = os.environ.get("PDEP_MIRROR", "")
+_retrain_after = os.environ.get("PDEP_RETRAIN_AFTER") or "5"
+if not _retrain_after.isdecimal():
+    raise ImproperlyConfigured("PDEP_RETRAIN_AFTER must be a number of tags, or 0 for never.")
+PDEP_RETRAIN_AFTER = int(_retrain_after)
 REDIS_URL = os.environ.get("REDIS_URL", "")
 
 SECRET_KEY = os.environ.get("PDEP_SECRET_KEY") or secret_key(PDEP_HOME)

@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 import pytest
 from hypothesis import HealthCheck, settings
 
+from classifiers import encoding
 from tests.shared import DATA
 from tests.site import Site
 
@@ -54,3 +55,9 @@ def site(tmp_path):
         database = urlsplit(server)._replace(path=f"/{name}").geturl()
         yield Site(tmp_path / "home", {"DATABASE_URL": database, "REDIS_URL": broker})
         connection.cursor().execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@pytest.fixture(scope="session")
+def neural():
+    if not encoding.installed():
+        leave_out("needs the neural extra: pip install '.[neural]'")

@@ -66,7 +66,7 @@ class Sample:
     def __init__(self):
         senses = [SenseRecord("over", label, definition) for label, definition in SENSES.items()]
         report = load(*senses, *(record(*pair) for pair in SENTENCES))
-        self.inventory, [self.corpus] = report.inventory, report.corpora
+        self.inventory, [self.corpus] = report.inventories[0], report.corpora
         self.ids = list(Instance.objects.order_by("id").values_list("id", flat=True))
         self.untagged = self.ids[4:]
 
@@ -91,8 +91,8 @@ class Sample:
     def parse(self):
         return run(plan_parse(OPERATOR, Instance.objects.all(), "all"))
 
-    def train(self, name="m", **options):
-        return run(plan_training(OPERATOR, self.inventory, name, [self.corpus], **options))
+    def train(self, name="m", recipe="litkowski", **options):
+        return run(plan_training(OPERATOR, self.inventory, name, [self.corpus], recipe=recipe, **options))
 
 
 @pytest.fixture

@@ -14,6 +14,7 @@ for _name in ("PDEP_URL", "PDEP_SECRET_KEY"):
     os.environ.pop(_name, None)
 os.environ.update(
     PDEP_HOME=_home,
+    PDEP_ENCODER="sentence-transformers/all-MiniLM-L6-v2",  # small, for where torch is installed
     DATABASE_URL=os.environ.get("PDEP_TEST_DATABASE_URL", ""),
     REDIS_URL=os.environ.get("PDEP_TEST_REDIS_URL", ""),
 )

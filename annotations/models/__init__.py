@@ -1,10 +1,10 @@
 from annotations.models.corpora import Corpus, Instance, Sentence
 from annotations.models.dictionary import Entry, Inventory, Mark, PatternBox, Sense
-from annotations.models.features import FoundWord, StoredParse, WordValues
+from annotations.models.features import FoundWord, StoredParse, Vector, WordValues
 from annotations.models.files import FileChunk
 from annotations.models.history import Change, Edit, Notice
 from annotations.models.jobs import Job, Step, Worker
-from annotations.models.learning import Fit, Prediction, Skip, TrainedModel
+from annotations.models.learning import Backlog, Cluster, Fit, HeldOut, Prediction, Skip, TrainedModel
 from annotations.models.people import Role, SignInLink, Token, User
 from annotations.models.tags import Answer, Note, Tag
 from annotations.models.teams import Assignment, Batch, SavedQuery
@@ -12,14 +12,17 @@ from annotations.models.teams import Assignment, Batch, SavedQuery
 __all__ = [
     "Answer",
     "Assignment",
+    "Backlog",
     "Batch",
     "Change",
+    "Cluster",
     "Corpus",
     "Edit",
     "Entry",
     "FileChunk",
     "Fit",
     "FoundWord",
+    "HeldOut",
     "Instance",
     "Inventory",
     "Job",
@@ -40,6 +43,7 @@ __all__ = [
     "Token",
     "TrainedModel",
     "User",
+    "Vector",
     "WordValues",
     "Worker",
 ]

@@ -26,9 +26,15 @@ class Inventory(Publishable):
     """One set of senses."""
 
     shared = models.BooleanField(default=False, help_text="Every preposition has the same senses.")
+    counted_change = models.BigIntegerField(default=0, help_text="The last one that its backlogs count.")
 
     class Meta:
         verbose_name_plural = "inventories"
+
+    @property
+    def live_model(self) -> str:
+        """The name of the model that learns from all of its corpora, and keeps up with the tags."""
+        return f"{self.name[: MAX_NAME - 5]}-live"
 
     def owner(self, preposition: str) -> str:
         """Whose senses the preposition has: its own or, if they are shared, no one's."""

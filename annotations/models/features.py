@@ -55,3 +55,18 @@ class WordValues(models.Model):
     @staticmethod
     def unpack(packed: str) -> list[str]:
         return packed[1:-1].split("\n")
+
+
+class Vector(models.Model):
+    """What an encoder makes of an instance, as half-precision floats."""
+
+    instance = models.ForeignKey(Instance, models.CASCADE, related_name="+", db_index=False)
+    encoder = models.TextField()
+    spans = models.TextField(help_text="Those that it was made for. After a correction it is made again.")
+    data = models.BinaryField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["instance", "encoder"], name="one_vector")]
+
+    def __str__(self) -> str:
+        return f"vector of instance {self.instance_id}"

@@ -1,5 +1,6 @@
 """Trained models and what they predict."""
 
+import orjson
 from django.db import models
 
 from annotations.formats.limits import MAX_NAME
@@ -20,7 +21,7 @@ class TrainedModel(models.Model):
 
 
 class Fit(models.Model):
-    """A classifier for one preposition. Training again makes a new fit, and never changes this one.
+    """A classifier for one preposition or, with none, for all. Training again makes a new fit.
 
     A fit that has been replaced loses its weights and predictions, and stays for the tags that cite it.
     """
@@ -40,7 +41,7 @@ class Fit(models.Model):
     commonest = models.ForeignKey(Answer, models.CASCADE, related_name="+")
     weights = models.FileField(upload_to="fits", max_length=255)
     targets = models.FileField(
-        upload_to="fits", max_length=255, help_text="The sentence and offset of each training instance."
+        upload_to="fits", max_length=255, help_text="The id, sentence and offset of each training instance."
     )
 
     class Meta:
@@ -51,7 +52,19 @@ class Fit(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"{self.model} for {self.preposition}"
+        return f"{self.model} for {self.preposition or 'every preposition'}"
+
+    def read_weights(self) -> bytes:
+        with self.weights.open() as file:
+            return bytes(file.read())
+
+    def read_targets(self) -> list[list[int]]:
+        with self.targets.open() as file:
+            return list(orjson.loads(file.read()))
+
+    def discard_files(self) -> None:
+        self.weights.delete(save=False)
+        self.targets.delete(save=False)
 
 
 class Prediction(models.Model):
@@ -61,7 +74,11 @@ class Prediction(models.Model):
     instance = models.ForeignKey(Instance, models.CASCADE, related_name="predictions")
     answer = models.ForeignKey(Answer, models.CASCADE, related_name="+", db_index=False)
     runner_up = models.ForeignKey(Answer, models.CASCADE, null=True, related_name="+", db_index=False)
-    lead = models.FloatField(help_text="The answer's score less the runner-up's. Not a probability.")
+    confidence = models.FloatField()
+    runner_up_confidence = models.FloatField()
+    seen = models.BooleanField(help_text="The fit was trained on this target.")
+    lesson = models.PositiveSmallIntegerField(null=True, help_text="Its place in the teaching order.")
+    reasons = models.JSONField(null=True, help_text="Its weightiest features and nearest training instances.")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["fit", "instance"], name="one_prediction_from_a_fit")]
@@ -70,8 +87,50 @@ class Prediction(models.Model):
         return f"prediction for instance {self.instance_id}"
 
 
+class HeldOut(models.Model):
+    """What a classifier that never saw a tagged instance makes of it."""
+
+    fit = models.ForeignKey(Fit, models.CASCADE, related_name="held_out", db_index=False)
+    instance = models.ForeignKey(Instance, models.CASCADE, related_name="+")
+    given = models.ForeignKey(Answer, models.CASCADE, related_name="+", db_index=False)
+    answer = models.ForeignKey(Answer, models.CASCADE, related_name="+", db_index=False)
+    confidence = models.FloatField()
+    probability = models.FloatField(help_text="Of the tag that was given.")
+    disputed = models.BooleanField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["fit", "instance"], name="held_out_once")]
+
+    def __str__(self) -> str:
+        return f"instance {self.instance_id}, held out"
+
+
+class Backlog(models.Model):
+    """How many of a preposition's instances have been tagged since the live model last learnt it."""
+
+    inventory = models.ForeignKey(Inventory, models.CASCADE, related_name="backlogs", db_index=False)
+    preposition = models.CharField(max_length=MAX_NAME)
+    edits = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["inventory", "preposition"], name="one_backlog")]
+
+    def __str__(self) -> str:
+        return f"backlog of {self.preposition}"
+
+
+class Cluster(models.Model):
+    inventory = models.ForeignKey(Inventory, models.CASCADE, related_name="+")
+    preposition = models.CharField(max_length=MAX_NAME)
+    features = models.JSONField(help_text="Those that most set it apart.")
+    instances = models.ManyToManyField(Instance, related_name="clusters")
+
+    def __str__(self) -> str:
+        return ", ".join(self.features)
+
+
 class Skip(models.Model):
-    """An instance that one person has put aside in the review queue."""
+    """An instance that one person has put aside in review: a suggestion for later, or a tag that is right."""
 
     pk = models.CompositePrimaryKey("instance", "inventory", "user")
     instance = models.ForeignKey(Instance, models.CASCADE, related_name="skips", db_index=False)

@@ -30,6 +30,10 @@ class Spelt(NamedTuple):
     def choice(self) -> Choice | None:
         return Choice(self.labels, self.mark, self.exploitation) if self.name else None
 
+    def allows(self, other: "Spelt") -> bool:
+        """Whether a prediction is right by this tag: it is any of its senses, or its mark."""
+        return bool(other.name) and self.mark == other.mark and set(other.sense_ids) <= set(self.sense_ids)
+
     @property
     def version(self) -> str:
         """Stands for the tag in a write that is based on it. Empty for no tag."""

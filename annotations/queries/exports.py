@@ -16,6 +16,7 @@ from annotations.models import Role, Sense, TrainedModel, User
 from annotations.models.dictionary import Publishable
 from annotations.queries.answers import Spelt, marks, spell
 from annotations.queries.dictionary import in_order
+from annotations.queries.disambiguation import export_model
 from annotations.queries.scope import Scope
 
 Open = Callable[[str], AbstractContextManager[IO[bytes]]]  # opens one of the export's files by name
@@ -63,10 +64,12 @@ def _instance_records(scope: Scope) -> Iterator[InstanceRecord]:
 def _mysql(scope: Scope, open_file: Open) -> None:
     senses = [sense for sense in _senses(scope) if sense.status == Sense.Status.ACTIVE]
     with open_file("prepdefs.sql") as file, _text(file) as out:
-        mysql.write_definitions(out, (SenseRecord(s.preposition, s.label, s.definition) for s in senses))
+        mysql.write_definitions(
+            out, (SenseRecord(s.preposition or "*", s.label, s.definition) for s in senses)
+        )
     with open_file("prepprops.sql") as file, _text(file) as out:
         boxed = (sense for sense in senses if hasattr(sense, "box"))
-        mysql.write_boxes(out, (BoxRecord(s.preposition, s.label, s.box.contents()) for s in boxed))
+        mysql.write_boxes(out, (BoxRecord(s.preposition or "*", s.label, s.box.contents()) for s in boxed))
     with open_file("prepcorp.sql") as file, _text(file) as out:
         mysql.write_instances(out, _instance_records(scope))
 
@@ -96,7 +99,9 @@ def _json_instances(scope: Scope) -> Iterator[dict[str, Any]]:
             "origin": origin,
             "tagged_by": people.get(author),
             "given_offset": given_offset,
-            "given_sense": given_sense or "",
+            "given_sense": given_sense
+            if given_sense and (people or _says(given_sense, answers[answer].choice))
+            else "",
             "metadata": metadata,
             "corrections": corrections,
             **remarks.get(key, {}),
@@ -137,6 +142,13 @@ def _key(scope: Scope, open_file: Open) -> None:
         keys.write_key(out, tags)
 
 
+def _model(scope: Scope, open_file: Open) -> None:
+    if scope.chosen_model is None:
+        raise RefusedError("Name the model to export.")
+    with open_file("") as out:
+        export_model(scope.actor, scope.chosen_model, out)
+
+
 @dataclass(frozen=True)
 class Format:
     title: str
@@ -159,6 +171,9 @@ FORMATS = {
         ".key",
         _key,
         takes_model=True,
+    ),
+    "model": Format(
+        "Model", "A trained model in one file, for Python and spaCy.", ".zip", _model, takes_model=True
     ),
 }
 

@@ -1,7 +1,6 @@
 """Stored features, read for a distribution or a classifier."""
 
 from collections import defaultdict
-from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain
 
@@ -14,28 +13,11 @@ from annotations.queries.answers import Spelt
 from annotations.queries.scope import Scope
 from classifiers.distributions import Distribution, distribution
 from classifiers.features import VERSION
-from classifiers.recipes import Examples
 from classifiers.selectors import split_feature
 
 
 def unparsed(instances: QuerySet[Instance]) -> QuerySet[Instance]:
     return instances.exclude(features_version=VERSION).exclude(start=None)
-
-
-def examples(instance_ids: Sequence[int]) -> Examples:
-    words: dict[int, dict[str, list[int]]] = {instance: {} for instance in instance_ids}
-    values: dict[int, dict[str, list[str]]] = {}
-    for batch in batched(instance_ids):
-        found = FoundWord.objects.filter(instance__in=batch).order_by("instance", "rule", "start")
-        for instance, rule, word in found.values_list("instance", "rule", "word"):
-            words[instance].setdefault(rule, []).append(word)
-            values.setdefault(word, {})
-    for batch in batched(values):
-        for word, rule, packed in WordValues.objects.filter(word__in=batch).values_list(
-            "word", "rule", "packed"
-        ):
-            values[word][rule] = WordValues.unpack(packed)
-    return Examples([words[instance] for instance in instance_ids], values)
 
 
 @dataclass(frozen=True)

@@ -4,16 +4,30 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from django.db.models import Q, QuerySet
+from django.db.models import Max, Q, QuerySet
 
 from annotations.errors import NotFoundError
-from annotations.models import Change, Edit, Instance, Role, Sense
+from annotations.models import Change, Edit, Instance, Inventory, Role, Sense
 from annotations.models.dictionary import field_title
 from annotations.permissions import Actor
 from annotations.queries.answers import Spelt, spell
 from annotations.queries.blindness import open_rounds, veiled
 
 OF_INSTANCES = ("tag", "note", "correction")  # the kinds of edit whose subject is an instance
+LEARNT_FROM = ("tag", "correction")
+
+
+def lately_tagged(inventory: Inventory) -> list[str]:
+    """The prepositions that people are working on, the latest first."""
+    recent = list(inventory.changes.order_by("-id").values_list("id", flat=True)[:20])
+    edited = (
+        Edit.objects.filter(change__in=recent, kind__in=LEARNT_FROM)
+        .values_list("change")
+        .annotate(Max("subject"))
+    )
+    ids = [instance for _, instance in sorted(edited, reverse=True)]
+    names = dict(Instance.objects.filter(id__in=ids).values_list("id", "preposition"))
+    return list(dict.fromkeys(names[key] for key in ids if key in names))
 
 
 def changes(actor: Actor, *, sense: int | None = None, instance: int | None = None) -> QuerySet[Change]:

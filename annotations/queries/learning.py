@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
-import orjson
 from django.db.models import Count, Max, QuerySet, Sum
 
 from annotations.errors import RefusedError
@@ -16,6 +15,7 @@ from annotations.queries import catalogue
 from annotations.queries.answers import spell
 from annotations.queries.dictionary import live_senses
 from annotations.queries.scope import Scope, counted_once
+from classifiers.encoding import model_of
 from classifiers.evaluation import Case, score
 
 
@@ -49,8 +49,8 @@ def summaries(actor: Actor, inventory: Inventory) -> list[ModelSummary]:
     )
     totals = fits.values_list("model__name").annotate(Count("id"), Sum("instance_count"), Max("trained_at"))
     found = {row[0]: ModelSummary(inventory.name, *row) for row in totals}
-    for name, recipe in fits.values_list("model__name", "recipe").distinct().order_by("recipe"):
-        found[name].recipes.append(recipe)
+    for name, recipe, encoder in fits.values_list("model__name", "recipe", "settings__encoder").distinct():
+        found[name].recipes.append(f"{recipe} with {model_of(encoder)}" if encoder else recipe)
     used = fits.filter(corpora__isnull=False).values_list("model__name", "corpora__name")
     for name, corpus in used.distinct().order_by("corpora__name"):
         found[name].corpora.append(corpus)
@@ -59,42 +59,29 @@ def summaries(actor: Actor, inventory: Inventory) -> list[ModelSummary]:
     return sorted(found.values(), key=lambda summary: summary.trained_at, reverse=True)
 
 
-def _trained_on(fit: Fit) -> set[tuple[int, int]]:
-    with fit.targets.open() as stored:
-        return {(sentence, start) for sentence, start in orjson.loads(stored.read())}
-
-
 def evaluation(model: TrainedModel, corpora: Sequence[Corpus]) -> dict[str, Any]:
     """Score the stored predictions against the tags that name a sense. No prediction is a wrong one."""
     scope = Scope(OPERATOR, model.inventory, corpora, chosen_model=model)
     tests = scope.instances().filter(answer__isnull=False).exclude(origin=Tag.Origin.BULK_ACCEPTED)
     prepositions = dict(tests.values_list("id", "preposition"))
-    predicted = dict(scope.predictions().values_list("instance", "answer"))
-    fits = {fit.preposition: fit for fit in model.fits.filter(current=True)}
-    commonest = {name: fit.commonest_id for name, fit in fits.items()}
-    targets = [target for target in scope.targets if target.id in prepositions]
-    answers = spell([*(target.answer for target in targets), *predicted.values(), *commonest.values()])
-    targets = counted_once([target for target in targets if answers[target.answer].sense_ids])
+    targets = counted_once(
+        [t for t in scope.targets if t.id in prepositions and scope.answers[t.answer].sense_ids]
+    )
     if not targets:
         names = ", ".join(corpus.name for corpus in corpora)
         raise RefusedError(
             f"{names} has no tags in {model.inventory} to test against. Tag some, or import keys."
         )
-
-    def sense(answer: int | None) -> int | None:
-        return next(iter(answers[answer].sense_ids), None)
-
-    cases = [
-        Case(
-            name := prepositions[target.id],
-            answers[target.answer].sense_ids,
-            sense(predicted.get(target.id)),
-            sense(commonest.get(model.inventory.owner(name))),
-        )
-        for target in targets
-    ]
-    trained_on = {target for fit in fits.values() for target in _trained_on(fit)}
-    return score(cases) | {
-        "in_training": sum((target.sentence, target.start) in trained_on for target in targets),
-        "unpredicted": sum(target.id not in predicted for target in targets),
+    said = {
+        row[0]: row[1:] for row in scope.predictions().values_list("instance", "answer", "confidence", "seen")
     }
+    commonest = dict(model.fits.filter(current=True).values_list("preposition", "commonest"))
+    answers = spell({*(row[0] for row in said.values()), *commonest.values()})
+    cases, in_training = [], 0
+    for target in targets:
+        tag, name = scope.answers[target.answer], prepositions[target.id]
+        answer, confidence, seen = said.get(target.id, (None, 0.0, False))
+        baseline = answers[commonest.get(model.inventory.owner(name))]
+        cases.append(Case(name, tag.allows(answers[answer]), tag.allows(baseline), confidence))
+        in_training += seen
+    return score(cases) | {"in_training": in_training, "unpredicted": sum(t.id not in said for t in targets)}

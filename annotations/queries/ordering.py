@@ -44,15 +44,25 @@ def _sense(scope: Scope, seed: int) -> Keys:
 def _confidence(sign: int) -> Callable[[Scope, int], Keys]:
     def keys(scope: Scope, seed: int) -> Keys:
         return {
-            key: sign * lead for key, lead in scope.widened().predictions().values_list("instance", "lead")
+            key: sign * odds
+            for key, odds in scope.widened().predictions().values_list("instance", "confidence")
         }
 
     return keys
 
 
+def _teaching(scope: Scope, seed: int) -> Keys:
+    rows = scope.widened().predictions().values_list("instance", "lesson", "confidence")
+    return {key: (lesson is None, lesson, confidence) for key, lesson, confidence in rows}
+
+
+def shuffled(instance_id: int, seed: int = 0) -> bytes:
+    """A sort key by which an instance keeps its place among the others, whatever is added or filtered out."""
+    return hashlib.md5(b"%d %d" % (seed, instance_id)).digest()
+
+
 def _random(scope: Scope, seed: int) -> Keys:
-    """An instance keeps its place among the others whatever is added or filtered out."""
-    return {target.id: hashlib.md5(b"%d %d" % (seed, target.id)).digest() for target in scope.targets}
+    return {target.id: shuffled(target.id, seed) for target in scope.targets}
 
 
 class Order(NamedTuple):
@@ -69,6 +79,7 @@ ORDERS = {
     "sense": Order("By sense", _sense),
     "surest": Order("Surest first", _confidence(-1)),
     "doubtful": Order("Most doubtful first", _confidence(1)),
+    "teaching": Order("Teaches the model most", _teaching),
     "random": Order("At random", _random),
 }
 

@@ -1,31 +1,38 @@
 """Predictions, as suggestions to a tagger."""
 
 from collections.abc import Collection, Mapping
-from typing import NamedTuple
+from dataclasses import replace
+from typing import Any, NamedTuple
 
-from django.db.models import Count, Exists, OuterRef
+from django.db.models import Count, Exists, OuterRef, QuerySet
 
-from annotations.models import Skip, Tag
+from annotations.models import Prediction, Skip, Tag
+from annotations.queries import catalogue
 from annotations.queries.answers import UNTAGGED, Spelt, answers_beyond, spell
+from annotations.queries.concordance import Line, lines
 from annotations.queries.scope import Scope
 
 WAITING = "is:untagged is:predicted not is:skipped"
 SKIPPED = "is:untagged is:predicted is:skipped"
 
 
-def queue_sizes(scope: Scope) -> dict[str, int]:
-    """How many instances of each preposition are `WAITING`."""
+def waiting(scope: Scope) -> QuerySet[Prediction]:
+    """The predictions of the instances that are `WAITING`."""
     here = {"instance": OuterRef("instance"), "inventory": scope.inventory}
     tagged = Exists(Tag.objects.filter(answer__isnull=False, **here))
     skipped = Exists(Skip.objects.filter(user=scope.actor.user_id, **here))
-    waiting = scope.predictions().filter(~tagged, ~skipped)
-    return dict(waiting.values_list("instance__preposition").annotate(count=Count("*")))
+    return scope.predictions().filter(~tagged, ~skipped)
+
+
+def queue_sizes(scope: Scope) -> dict[str, int]:
+    return dict(waiting(scope).values_list("instance__preposition").annotate(count=Count("*")))
 
 
 class Suggestion(NamedTuple):
     answer: Spelt
     runner_up: Spelt
-    lead: float
+    confidence: float
+    runner_up_confidence: float
 
 
 def suggestions(scope: Scope, instance_ids: Collection[int] | None = None) -> dict[int, Suggestion]:
@@ -33,20 +40,49 @@ def suggestions(scope: Scope, instance_ids: Collection[int] | None = None) -> di
     found = scope.widened().predictions()
     if instance_ids is not None:
         found = found.filter(instance__in=instance_ids)
-    if not (rows := list(found.values_list("instance", "answer", "runner_up", "lead"))):
+    if not (
+        rows := list(
+            found.values_list("instance", "answer", "runner_up", "confidence", "runner_up_confidence")
+        )
+    ):
         return {}
     unusable = set(answers_beyond(scope.inventory, scope.actor.sense_statuses).values_list("id", flat=True))
     answers = spell({answer for row in rows for answer in row[1:3]} - unusable)
     return {
-        instance: Suggestion(answers.get(answer, UNTAGGED), answers.get(runner_up, UNTAGGED), lead)
-        for instance, answer, runner_up, lead in rows
+        instance: Suggestion(answers.get(answer, UNTAGGED), answers.get(runner_up, UNTAGGED), odds, next_odds)
+        for instance, answer, runner_up, odds, next_odds in rows
     }
 
 
-def briefly(found: Mapping[int, Suggestion]) -> dict[int, tuple[str, str, float]]:
-    """As the pages' scripts take them: the two versions, and the lead."""
+def briefly(found: Mapping[int, Suggestion]) -> dict[int, tuple[str, str, int, int]]:
+    """For the pages' scripts: the two versions, and their confidences in percent, rounded down."""
     versions = {tag: tag.version for tag in {tag for suggestion in found.values() for tag in suggestion[:2]}}
     return {
-        key: (versions[best], versions[next_best], round(lead, 2))
-        for key, (best, next_best, lead) in found.items()
+        key: (versions[best], versions[second], int(100 * odds), int(100 * next_odds))
+        for key, (best, second, odds, next_odds) in found.items()
+    }
+
+
+class Explanation(NamedTuple):
+    features: list[tuple[str, float]]  # those that weigh most against the runner-up
+    nearest: list[Line]  # of the tagged instances that the model learnt from
+
+
+def explanations(scope: Scope, instance_ids: Collection[int]) -> dict[int, Explanation]:
+    found = scope.widened().predictions().filter(instance__in=instance_ids, reasons__isnull=False)
+    reasons: dict[int, Any] = dict(found.values_list("instance", "reasons"))
+    if not reasons:
+        return {}
+    anywhere = replace(
+        scope.widened(),
+        corpora=list(catalogue.all_corpora(scope.actor)),
+        preposition="",
+        batch=None,
+        own_share=False,
+    )
+    near = lines(anywhere, list({key for why in reasons.values() for key in why["nearest"]}))
+    tagged = {line.id: line for line in near if line.tag.name}
+    return {
+        instance: Explanation(why["features"], [tagged[key] for key in why["nearest"] if key in tagged])
+        for instance, why in reasons.items()
     }

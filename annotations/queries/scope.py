@@ -11,7 +11,17 @@ from typing import Any, NamedTuple
 
 from django.db.models import Case, F, FilteredRelation, Q, QuerySet, Value, When
 
-from annotations.models import Batch, Corpus, Instance, Inventory, Note, Prediction, Role, TrainedModel
+from annotations.models import (
+    Batch,
+    Corpus,
+    HeldOut,
+    Instance,
+    Inventory,
+    Note,
+    Prediction,
+    Role,
+    TrainedModel,
+)
 from annotations.permissions import Actor
 from annotations.queries import catalogue
 from annotations.queries.answers import Spelt, answers_beyond, spell
@@ -102,19 +112,25 @@ class Scope:
             self.inventory.notes.all() if self.actor.has(Role.READER) else Note.objects.none()
         )
 
-    def predictions(self) -> QuerySet[Prediction]:
-        """Those of the model for the open instances, less any of a sense that is gone or hidden."""
+    def _of_the_model(self, rows: QuerySet[Any]) -> QuerySet[Any]:
+        """Its rows for the open instances, less any of a sense that is gone or hidden."""
         if self.model is None:
-            return Prediction.objects.none()
+            return rows.none()
         fits = self.model.fits.filter(current=True)
-        found = Prediction.objects.filter(instance__corpus__in=self.corpora)
+        rows = rows.filter(instance__corpus__in=self.corpora)
         if self.preposition:
             fits = fits.filter(preposition=self.inventory.owner(self.preposition))
-            found = found.filter(instance__preposition=self.preposition)
+            rows = rows.filter(instance__preposition=self.preposition) if self.inventory.shared else rows
         if self.selectors or self.batch:
-            found = found.filter(instance__in=self.instances().values("id"))
+            rows = rows.filter(instance__in=self.instances().values("id"))
         unusable = answers_beyond(self.inventory, self.actor.sense_statuses)
-        return self._unveiled(found.filter(fit__in=fits).exclude(answer__in=unusable))
+        return self._unveiled(rows.filter(fit__in=fits).exclude(answer__in=unusable))
+
+    def predictions(self) -> QuerySet[Prediction]:
+        return self._of_the_model(Prediction.objects.all())
+
+    def held_out(self) -> QuerySet[HeldOut]:
+        return self._of_the_model(HeldOut.objects.all())
 
     @cached_property
     def targets(self) -> list[Target]:

@@ -1,6 +1,7 @@
 """The one place where a selector becomes SQL."""
 
 import operator
+import re
 from collections.abc import Callable, Collection, Iterable
 from functools import reduce
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -10,7 +11,7 @@ from django.db.models.fields.json import KeyTextTransform
 from django.db.models.lookups import IExact
 
 from annotations.errors import QueryError
-from annotations.models import Answer, Assignment, FoundWord, Role, Skip, User, WordValues
+from annotations.models import Answer, Assignment, Cluster, FoundWord, Role, Skip, User, WordValues
 from classifiers.selectors import (
     And,
     Not,
@@ -99,6 +100,21 @@ def _sense(term: Term, scope: "Scope") -> Q:
 @_field("predicted", "The model predicts this label or mark.")
 def _predicted(term: Term, scope: "Scope") -> Q:
     return _has(scope.widened().predictions().filter(answer__in=_named(term, scope)))
+
+
+@_field("confidence", "The prediction is at least this many percent sure.")
+def _confidence(term: Term, scope: "Scope") -> Q:
+    percents = [re.fullmatch(r"([0-9]{1,3}(?:\.[0-9]+)?)%?", value) for value in term.values]
+    if not all(percents):
+        raise SelectorError("confidence takes a percentage, as in confidence:98.", term.at)
+    least = min(float(percent[1]) for percent in percents if percent) / 100
+    return _has(scope.widened().predictions().filter(confidence__gte=least))
+
+
+@_field("cluster", "In the cluster with this number.")
+def _cluster(term: Term, scope: "Scope") -> Q:
+    scope.actor.require(Role.READER)
+    return _has(Cluster.instances.through.objects.filter(cluster__in=_numbers(term)))
 
 
 @_field("exploitation", "Tagged as this kind of exploitation.", Answer.Exploitation.values)

@@ -11,6 +11,7 @@ from django.db import transaction
 
 from annotations.database import batched, give_way
 from annotations.errors import RefusedError
+from annotations.formats.conllulex import Layer
 from annotations.formats.limits import MAX_FILE_BYTES
 from annotations.formats.readers import read
 from annotations.formats.records import (
@@ -33,6 +34,7 @@ from annotations.services.names import checked_name
 from annotations.wording import count
 
 BATCH = 2000
+SNACS = ["snacs-role", "snacs-function"]
 T = TypeVar("T")
 
 
@@ -72,7 +74,7 @@ class Contents:
 class Report:
     """What an import added, and what it repaired or could not take."""
 
-    inventory: Inventory
+    inventories: list[Inventory]
     corpora: list[Corpus]
     senses: int
     boxes: int
@@ -97,7 +99,7 @@ def check_size(name: str, size: int) -> None:
         )
 
 
-def read_sources(sources: Sequence[Source], say: Say) -> Contents:
+def read_sources(sources: Sequence[Source], say: Say, layer: Layer = "role") -> Contents:
     for source in sources:
         check_size(source.name, source.size)
     contents = Contents()
@@ -105,7 +107,7 @@ def read_sources(sources: Sequence[Source], say: Say) -> Contents:
         say(f"Reading {source.name}")
         try:
             with source.open() as stream:
-                contents.add(read(source.name, stream))
+                contents.add(read(source.name, stream, layer=layer))
         except FormatError as error:
             raise RefusedError(f"{error} Nothing was imported.") from None
     return contents
@@ -136,6 +138,7 @@ def write_contents(
     corpus: str = "",
     default_corpus: str = "",
     about: dict[str, Any] | None = None,
+    shared: bool = False,
 ) -> Report:
     """Add what the site lacks, in short batches that can be repeated. Nothing there is overwritten.
 
@@ -149,7 +152,7 @@ def write_contents(
         catalogue.named_corpora(actor, [key_corpus])
     with transaction.atomic():
         target, new = Inventory.objects.get_or_create(
-            name=checked_name(inventory, "inventory"), defaults=about
+            name=checked_name(inventory, "inventory"), defaults={**(about or {}), "shared": shared}
         )
         corpora = {
             given: Corpus.objects.get_or_create(name=name, defaults=about)[0] for given, name in names.items()
@@ -166,9 +169,42 @@ def write_contents(
         writer.add_keys(keys)
 
     problems += contents.problems + writer.problems
-    report = Report(target, list(corpora.values()), senses, boxes, writer.instances, writer.tags, problems)
+    report = Report([target], list(corpora.values()), senses, boxes, writer.instances, writer.tags, problems)
     if senses or boxes or writer.instances or writer.tags:
         Change.objects.create(
             author_id=actor.user_id, inventory=target, summary=f"Imported {report} from {origin}"
         )
     return report
+
+
+def import_sources(
+    actor: Actor,
+    sources: Sequence[Source],
+    say: Say,
+    *,
+    inventory: str = "",
+    shared: bool = False,
+    problems: Sequence[Problem] = (),
+    **names: str,
+) -> Report:
+    """Read files and write what they hold, by default into `pdep`.
+
+    CoNLL-U-Lex holds two shared inventories. With no name it fills both; otherwise it gives the
+    functions to an inventory whose name ends in "function", and the roles to any other.
+    """
+    snacs = all(source.name.lower().endswith(".conllulex") for source in sources)
+    chosen = [inventory.strip()] if inventory.strip() else SNACS if snacs else [catalogue.DEFAULT_INVENTORY]
+    read_first = {
+        name: read_sources(sources, say, "function" if name.endswith("function") else "role")
+        for name in chosen
+    }
+    first, *others = (
+        write_contents(actor, contents, say, inventory=name, shared=shared or snacs, about=None, **names)
+        for name, contents in read_first.items()
+    )
+    first.problems += problems
+    for other in others:
+        first.inventories += other.inventories
+        first.senses += other.senses
+        first.tags += other.tags
+    return first

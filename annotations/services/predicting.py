@@ -1,24 +1,147 @@
-"""Writing a model's predictions back."""
+"""Writing a model's predictions back, with their reasons."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
+import orjson
 from django.db import transaction
 from django.db.models import Count
 
 from annotations.database import batched, give_way, insert
 from annotations.errors import RefusedError
-from annotations.models import Corpus, Fit, Instance, Prediction, Role, TrainedModel
-from annotations.permissions import Actor
-from annotations.queries.features import examples
+from annotations.models import Corpus, Fit, HeldOut, Instance, Prediction, Role, TrainedModel
+from annotations.permissions import OPERATOR, Actor
+from annotations.queries.answers import Spelt, spell
+from annotations.queries.features import unparsed
 from annotations.queries.learning import evaluation
+from annotations.queries.scope import Scope, Target
+from annotations.services.examples import encode_work, examples
 from annotations.services.jobs import Plan, Say, Work
 from annotations.services.parsing import parse_work
-from classifiers.recipes import Classifier, load
+from classifiers.recipes import Classifier, Examples, Ranking, load
+from classifiers.teaching import teaching_order
 
 BATCH = 5000
+LESSONS = 100  # instances that are put in teaching order; the rest follow, the most doubtful first
+PREDICTION = (
+    "instance_id",
+    "answer_id",
+    "runner_up_id",
+    "confidence",
+    "runner_up_confidence",
+    "seen",
+    "reasons",
+    "lesson",
+)
+HELD_OUT = ("instance_id", "given_id", "answer_id", "confidence", "probability", "disputed")
 
-Ranked = tuple[int, int, int | None, float]  # instance, answer, runner-up, lead
+
+@dataclass
+class Output:
+    """Rows that are worked out before the transaction that stores them."""
+
+    predictions: list[tuple[Any, ...]] = field(default_factory=list)
+    held_out: list[tuple[Any, ...]] = field(default_factory=list)
+
+    def store(self, fit: Fit) -> None:
+        insert(Prediction, ["fit_id", *PREDICTION], ((fit.id, *row) for row in self.predictions))
+        insert(HeldOut, ["fit_id", *HELD_OUT], ((fit.id, *row) for row in self.held_out))
+
+
+@dataclass
+class Predictor:
+    classifier: Classifier
+    trained_on: Sequence[Sequence[int]]  # each instance's id, sentence and offset
+    say: Say
+    training_examples: Examples | None = None
+
+    @cached_property
+    def _seen(self) -> set[tuple[int, ...]]:
+        return {tuple(target[1:]) for target in self.trained_on}
+
+    @cached_property
+    def _said(self) -> dict[int | None, Spelt]:
+        return spell(map(int, self.classifier.labels))
+
+    def _reasons(self, data: Examples) -> list[str]:
+        if self.training_examples is None and self.trained_on:
+            self.training_examples = examples(
+                self.classifier, [target[0] for target in self.trained_on], self.say
+            )
+        return [
+            orjson.dumps(
+                {
+                    "features": [(name, round(weight, 3)) for name, weight in found.features],
+                    "nearest": [self.trained_on[position][0] for position in found.nearest],
+                }
+            ).decode()
+            for found in self.classifier.reasons(data, self.training_examples if self.trained_on else None)
+        ]
+
+    def held_out_row(
+        self, target: Target, tag: Spelt, ranking: Ranking, probability: float | None = None
+    ) -> tuple[Any, ...]:
+        agrees = tag.allows(self._said[int(ranking.label)])
+        if probability is None:  # at most what the two likeliest leave, unless it is one of them
+            second = ranking.runner_up is not None and tag.allows(self._said[int(ranking.runner_up)])
+            rest = min(ranking.runner_up_confidence, 1 - ranking.confidence - ranking.runner_up_confidence)
+            probability = ranking.confidence if agrees else ranking.runner_up_confidence if second else rest
+        return target.id, target.answer, int(ranking.label), ranking.confidence, probability, not agrees
+
+    def predict(self, targets: Sequence[Target], *, teach: bool = False) -> Output:
+        """The untagged get reasons. The tagged are held against their tags, unless they were trained on."""
+        data = examples(self.classifier, [target.id for target in targets], self.say)
+        untagged = [row for row, target in enumerate(targets) if target.answer is None]
+        open_data = data.take(untagged)
+        reasons = dict(zip(untagged, self._reasons(open_data), strict=True)) if untagged else {}
+        order = teaching_order(self.classifier, open_data, LESSONS) if teach else []
+        lessons = {untagged[position]: place for place, position in enumerate(order)}
+        tags, output = spell(target.answer for target in targets), Output()
+        for row, (target, ranking) in enumerate(zip(targets, self.classifier.rank(data), strict=True)):
+            seen = (target.sentence, target.start) in self._seen
+            answers = (int(ranking.label), ranking.runner_up and int(ranking.runner_up))
+            odds = (ranking.confidence, ranking.runner_up_confidence)
+            output.predictions.append((target.id, *answers, *odds, seen, reasons.get(row), lessons.get(row)))
+            if target.answer and not seen:
+                output.held_out.append(self.held_out_row(target, tags[target.answer], ranking))
+        return output
+
+
+def predictable(scope: Scope) -> list[Target]:
+    waiting = set(unparsed(scope.instances()).values_list("id", flat=True))
+    return [target for target in scope.targets if target.id not in waiting]
+
+
+def predict(fit: Fit, targets: Sequence[Target], say: Say) -> None:
+    """Predict those of the instances that the fit has not predicted yet."""
+    done = set(fit.predictions.values_list("instance", flat=True))
+    if not (waiting := [target for target in targets if target.id not in done]):
+        return
+    overtaken = RefusedError(f"{fit} was trained again meanwhile. Predict again.")
+    try:
+        predictor = Predictor(load(fit.read_weights()), fit.read_targets(), say)
+    except FileNotFoundError:
+        raise overtaken from None
+    for batch in batched(waiting, BATCH):
+        output = predictor.predict(batch)
+        with transaction.atomic():
+            if not Fit.objects.select_for_update(no_key=True).filter(id=fit.id, current=True).exists():
+                raise overtaken
+            output.store(fit)
+        give_way()
+
+
+def largest_first(scope: Scope) -> list[str]:
+    """The fits that the instances need, in an order in which the workers finish together."""
+    sizes = (
+        scope.instances()
+        .values_list("preposition")
+        .annotate(size=Count("*"))
+        .order_by("-size", "preposition")
+    )
+    return list(dict.fromkeys(scope.inventory.owner(name) for name, _ in sizes))
 
 
 def plan_predict(actor: Actor, model: TrainedModel, corpora: Sequence[Corpus]) -> Plan:
@@ -26,67 +149,46 @@ def plan_predict(actor: Actor, model: TrainedModel, corpora: Sequence[Corpus]) -
     if not corpora:
         raise RefusedError("Choose a corpus to predict.")
     model.inventory.corpora.add(*corpora)
+    encoders: dict[str | None, list[str]] = {}
+    for preposition, settings in model.fits.filter(current=True).values_list("preposition", "settings"):
+        encoders.setdefault(settings.get("encoder"), []).append(preposition)
     instances = Instance.objects.filter(corpus__in=corpora)
-    sizes = instances.values_list("preposition").annotate(size=Count("*")).order_by("-size")
+    served = {
+        encoder: instances if model.inventory.shared else instances.filter(preposition__in=names)
+        for encoder, names in encoders.items()
+    }
     arguments = {"model_id": model.id, "corpus_ids": [corpus.id for corpus in corpora]}
-    fitted = model.fits.filter(current=True).values("preposition")
     return Plan(
         actor,
         f"Predict {', '.join(corpus.name for corpus in corpora)} with {model}",
         {"kind": "predict", "inventory": model.inventory.name, "model": model.name},
         [
-            parse_work(instances.filter(preposition__in=fitted)),
-            [Work("predict", f"Predicting “{name}”", arguments | {"preposition": name}) for name, _ in sizes],
+            [work for part in served.values() for work in parse_work(part)],
+            [work for encoder, part in served.items() for work in encode_work(part, encoder)],
+            [
+                Work("predict", f"Predicting “{name or 'all'}”", arguments | {"preposition": name})
+                for name in largest_first(Scope(OPERATOR, model.inventory, corpora))
+            ],
         ],
     )
-
-
-def rank(classifier: Classifier, instance_ids: Sequence[int]) -> list[Ranked]:
-    return [
-        (instance, int(best), int(runner_up) if runner_up else None, float(lead))
-        for batch in batched(instance_ids, BATCH)
-        for instance, (best, runner_up, lead) in zip(batch, classifier.rank(examples(batch)), strict=True)
-    ]
-
-
-def store(fit: Fit, ranked: Sequence[Ranked]) -> None:
-    columns = ["fit_id", "instance_id", "answer_id", "runner_up_id", "lead"]
-    insert(Prediction, columns, ((fit.id, *row) for row in ranked))
-
-
-def predict(fit: Fit, instance_ids: Sequence[int]) -> None:
-    """Predict those of the instances that the fit has not predicted yet."""
-    done = set(fit.predictions.values_list("instance", flat=True))
-    if not (waiting := [instance for instance in instance_ids if instance not in done]):
-        return
-    with fit.weights.open() as weights:
-        classifier = load(weights.read())
-    for batch in batched(waiting, BATCH):
-        ranked = rank(classifier, batch)
-        with transaction.atomic():
-            if not Fit.objects.select_for_update(no_key=True).filter(id=fit.id, current=True).exists():
-                raise RefusedError(f"{fit} was trained again meanwhile. Predict again.")
-            store(fit, ranked)
-        give_way()
 
 
 def predict_preposition(say: Say, model_id: int, corpus_ids: list[int], preposition: str) -> dict[str, Any]:
     fit = Fit.objects.filter(model=model_id, preposition=preposition, current=True).first()
     if fit is None:
         return {"untrained": [preposition]}
-    instances = Instance.objects.filter(corpus__in=corpus_ids, preposition=preposition)
-    instance_ids = list(instances.order_by("id").values_list("id", flat=True))
-    predict(fit, instance_ids)
-    return {"predicted": len(instance_ids)}
+    corpora = list(Corpus.objects.filter(id__in=corpus_ids))
+    targets = predictable(Scope(OPERATOR, fit.model.inventory, corpora, preposition))
+    predict(fit, targets, say)
+    return {"predicted": len(targets)}
 
 
 def plan_evaluation(actor: Actor, model: TrainedModel, corpora: Sequence[Corpus]) -> Plan:
     plan = plan_predict(actor, model, corpora)
     plan.title = f"Test {model} on {', '.join(corpus.name for corpus in corpora)}"
     plan.subject["kind"] = "evaluate"
-    plan.stages.append(
-        [Work("evaluate", "Scoring", {"model_id": model.id, "corpus_ids": [c.id for c in corpora]})]
-    )
+    arguments = {"model_id": model.id, "corpus_ids": [corpus.id for corpus in corpora]}
+    plan.stages.append([Work("evaluate", "Scoring", arguments)])
     return plan
 
 

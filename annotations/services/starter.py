@@ -10,7 +10,6 @@ from annotations.permissions import OPERATOR, Actor
 from annotations.services import jobs
 from annotations.services.importing import Contents, write_contents
 from annotations.services.parsing import plan_parse
-from annotations.services.training import discard_files
 
 NAME = "starter"
 ABOUT = {"model_labelled": True, "credit": "Senses and sentences written and labelled by a language model."}
@@ -67,7 +66,7 @@ def remove(actor: Actor) -> None:
         for job_id in Job.objects.filter(subject__inventory=NAME).values_list("id", flat=True):
             jobs.end(job_id, Job.State.CANCELLED)
         for fit in Fit.objects.filter(model__inventory=starter):
-            discard_files(fit)
+            fit.discard_files()
         sentences = list(Instance.objects.filter(corpus__name=NAME).values_list("sentence", flat=True))
         starter.delete()
         Corpus.objects.filter(name=NAME).delete()

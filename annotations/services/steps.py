@@ -12,7 +12,17 @@ from django.utils import timezone
 
 from annotations.errors import RefusedError
 from annotations.models import Job, Step
-from annotations.services import copying, fetching, jobs, parsing, predicting, training, uploads
+from annotations.services import (
+    clustering,
+    copying,
+    examples,
+    fetching,
+    jobs,
+    parsing,
+    predicting,
+    training,
+    uploads,
+)
 from classifiers.resources import ResourceError
 
 log = logging.getLogger(__name__)
@@ -20,6 +30,8 @@ log = logging.getLogger(__name__)
 # Each takes a `jobs.Say` and the step's arguments, and gives a result of numbers and lists.
 ACTIONS: dict[str, Callable[..., dict[str, Any]]] = {
     "parse": parsing.parse_instances,
+    "encode": examples.encode_instances,
+    "cluster": clustering.cluster,
     "fit": training.fit_preposition,
     "predict": predicting.predict_preposition,
     "evaluate": predicting.evaluate,

@@ -9,6 +9,8 @@ from annotations.models import Change, Instance, Inventory, Role, Sense, Skip, T
 from annotations.permissions import Actor
 from annotations.queries.answers import answers_beyond, spell
 from annotations.queries.blindness import veiled
+from annotations.queries.review import waiting
+from annotations.queries.scope import Scope
 from annotations.services.answers import Chosen, answer_chosen
 from annotations.services.changes import (
     Kind,
@@ -161,6 +163,26 @@ def accept(
         names = ", ".join(sorted(set(prepositions.values())))
         summary = f"Accepted {count(len(revision.after), 'prediction')} for {names}"
         return commit(actor, inventory, summary, revision, uid=uid)
+
+
+def accept_sure(scope: Scope, confidence: float, *, expected: int | None = None, uid: str = "") -> Change:
+    """Accept, in bulk, every waiting prediction that is at least so sure."""
+    scope.actor.require(Role.LEXICOGRAPHER)
+    with writing(scope.actor, scope.inventory):
+        if made := already_made(scope.actor, uid):
+            return made
+        sure = waiting(scope).filter(confidence__gte=confidence).values_list("instance", "answer", "fit")
+        wanted = {
+            key: tag_state(scope.actor, answer, Tag.Origin.BULK_ACCEPTED, fit) for key, answer, fit in sure
+        }
+        if expected not in (None, len(wanted)):
+            raise ConflictError(
+                f"There are now {len(wanted):,} such predictions, not {expected:,}. Look again."
+            )
+        summary = f"Accepted {count(len(wanted), 'prediction')} at least {100 * confidence:g}% sure"
+        return commit(
+            scope.actor, scope.inventory, summary, new_answers(TAG, scope.inventory, wanted, {}), uid=uid
+        )
 
 
 def skip(actor: Actor, inventory: Inventory, instance_ids: Collection[int], *, skipped: bool = True) -> None:

@@ -1,4 +1,4 @@
-"""Training a model: one fit for each preposition."""
+"""Training a model: one fit for each preposition or, in a shared inventory, one for all."""
 
 import hashlib
 from collections.abc import Sequence
@@ -7,17 +7,18 @@ from typing import Any
 import orjson
 from django.core.files.base import ContentFile
 from django.db import transaction
-from django.db.models import Count, Q
+from django.db.models import Q
 
+from annotations.database import batched
 from annotations.errors import RefusedError
-from annotations.models import Corpus, Fit, Instance, Inventory, Role, TrainedModel
+from annotations.models import Corpus, Fit, Instance, Inventory, Role, Tag, TrainedModel
 from annotations.permissions import OPERATOR, Actor
-from annotations.queries.answers import spell
 from annotations.queries.dictionary import senses_of
-from annotations.queries.features import examples, unparsed
+from annotations.queries.history import lately_tagged
 from annotations.queries.scope import Scope, Target, counted_once
 from annotations.services import predicting
 from annotations.services.answers import answer_for
+from annotations.services.examples import encode_work, examples
 from annotations.services.jobs import Plan, Say, Work
 from annotations.services.names import checked_name
 from annotations.services.parsing import parse_work
@@ -25,6 +26,17 @@ from classifiers.features import VERSION
 from classifiers.recipes import DEFAULT_RECIPE, RECIPES, Examples, library_versions
 
 SEED = 0
+
+
+def _model(inventory: Inventory, name: str) -> TrainedModel:
+    model, _ = TrainedModel.objects.get_or_create(
+        name=checked_name(name, "model"), defaults={"inventory": inventory}
+    )
+    if model.inventory_id != inventory.id:
+        raise RefusedError(
+            f'The model "{model}" belongs to the inventory {model.inventory}. Choose another name.'
+        )
+    return model
 
 
 def plan_training(
@@ -41,29 +53,21 @@ def plan_training(
     actor.require(Role.EDITOR)
     if recipe not in RECIPES:
         raise RefusedError(f'There is no recipe "{recipe}". Choose from: {", ".join(RECIPES)}.')
-    learn_from = Scope(OPERATOR, inventory, corpora, preposition).instances()
-    if not learn_from.exists():
+    everywhere = list(inventory.corpora.all())
+    if name.strip() == inventory.live_model and set(corpora) != set(everywhere):
+        raise RefusedError(f"{name} keeps learning from all of the corpora. Give this model another name.")
+    owner = inventory.owner(preposition)
+    scope = Scope(OPERATOR, inventory, corpora, owner)
+    if not (names := predicting.largest_first(scope)):
         raise RefusedError("There are no instances to train on. Choose a corpus that has some.")
-    model, _ = TrainedModel.objects.get_or_create(
-        name=checked_name(name, "model"), defaults={"inventory": inventory}
-    )
-    if model.inventory_id != inventory.id:
-        raise RefusedError(
-            f'The model "{model}" belongs to the inventory {model.inventory}. Choose another name.'
-        )
+    model, suggest_for = _model(inventory, name), everywhere if suggest else []
 
-    # The largest first, so that the workers finish together.
-    sizes = learn_from.values_list("preposition").annotate(size=Count("*")).order_by("-size", "preposition")
-    names = [name for name, _ in sizes]
-    needed = Q(id__in=learn_from.filter(answer__isnull=False).values("id"))
-    suggest_for = list(inventory.corpora.all()) if suggest else []
-    needed |= Q(
-        id__in=Scope(OPERATOR, inventory, suggest_for)
-        .instances()
-        .filter(answer=None, preposition__in=names)
-        .values("id")
-    )
-    if not preposition:  # a fit that these corpora say nothing about is retired
+    tagged = scope.instances().filter(answer__isnull=False)
+    untagged = Scope(OPERATOR, inventory, suggest_for, owner).instances().filter(answer=None)
+    if not inventory.shared:
+        untagged = untagged.filter(preposition__in=names)
+    needed = Instance.objects.filter(Q(id__in=tagged.values("id")) | Q(id__in=untagged.values("id")))
+    if not owner:  # a fit that these corpora say nothing about is retired
         names += (
             model.fits.filter(current=True)
             .exclude(preposition__in=names)
@@ -72,96 +76,133 @@ def plan_training(
     arguments = {
         "model_id": model.id,
         "recipe": recipe,
-        "corpus_ids": [corpus.id for corpus in corpora],
+        "corpus_ids": sorted(corpus.id for corpus in corpora),
         "suggest_ids": [corpus.id for corpus in suggest_for],
     }
     return Plan(
         actor,
-        f"Train {model}" + (f" for “{preposition}”" if preposition else ""),
-        {"kind": "train", "inventory": inventory.name, "model": model.name, "preposition": preposition},
+        f"Train {model}" + (f" for “{owner}”" if owner else ""),
+        {"kind": "train", "inventory": inventory.name, "model": model.name, "preposition": owner},
         [
-            parse_work(Instance.objects.filter(needed)),
-            [Work("fit", f"Training “{name}”", arguments | {"preposition": name}) for name in names],
+            parse_work(needed),
+            encode_work(needed, RECIPES[recipe].encoder, first=lately_tagged(inventory)),
+            [Work("fit", f"Training “{name or 'all'}”", arguments | {"preposition": name}) for name in names],
         ],
     )
 
 
 def _training_set(scope: Scope) -> tuple[list[Target], list[list[str]]]:
-    """The instances with features and a sense, and their labels: the answer for each sense by itself."""
-    usable = set(scope.instances().filter(features_version=VERSION).values_list("id", flat=True))
-    targets = [target for target in scope.targets if target.id in usable]
-    answers = spell(target.answer for target in targets)
-    targets = counted_once([target for target in targets if answers[target.answer].sense_ids])
-    senses = sorted({sense for answer in answers.values() for sense in answer.sense_ids})
+    """The instances and their labels, which are answers: a mark's, or one for each sense by itself.
+
+    A tag that was accepted in bulk would only teach a model its own opinion, and make it too sure.
+    """
+    usable = scope.instances().filter(features_version=VERSION, answer__isnull=False)
+    ids = set(usable.exclude(origin=Tag.Origin.BULK_ACCEPTED).values_list("id", flat=True))
+    targets = counted_once([target for target in scope.targets if target.id in ids and target.answer])
+    senses = sorted({sense for tag in scope.answers.values() for sense in tag.sense_ids})
     label = {sense: str(answer_for(scope.inventory, [sense])) for sense in senses}
-    return targets, [[label[sense] for sense in answers[target.answer].sense_ids] for target in targets]
+    labels = {
+        key: [label[sense] for sense in tag.sense_ids] or [str(key)] for key, tag in scope.answers.items()
+    }
+    return targets, [labels[target.answer] for target in targets]
 
 
-def _replace(model: TrainedModel, preposition: str) -> None:
+def _retire(model: TrainedModel, preposition: str) -> None:
     TrainedModel.objects.select_for_update(no_key=True).get(id=model.id)
     for old in model.fits.select_for_update(no_key=True).filter(preposition=preposition, current=True):
         old.current = False
-        discard_files(old)
+        old.discard_files()
         old.save()
         old.predictions.all().delete()
+        old.held_out.all().delete()
 
 
-def discard_files(fit: Fit) -> None:
-    fit.weights.delete(save=False)
-    fit.targets.delete(save=False)
+def _to_predict(
+    model: TrainedModel, preposition: str, suggest_ids: list[int], old: Fit | None
+) -> list[Target]:
+    """The untagged, and whatever the old fit predicted, so that no review queue goes empty."""
+    before = set(old.predictions.values_list("instance", flat=True)) if old else set()
+    if not (suggest_ids or before):
+        return []
+    targets = predicting.predictable(
+        Scope(OPERATOR, model.inventory, list(Corpus.objects.all()), preposition)
+    )
+    return [t for t in targets if t.id in before or (t.answer is None and t.corpus in suggest_ids)]
+
+
+def _digest(data: Examples, *sources: object) -> str:
+    spans = [
+        context and (context.start, context.end, context.governor, context.complement)
+        for context in data.contexts
+    ]
+    parses = hashlib.sha256(
+        b"".join(context.parse.to_bytes() for context in data.contexts if context)
+    ).hexdigest()
+    return hashlib.sha256(orjson.dumps([VERSION, data.words, spans, parses, *sources])).hexdigest()
 
 
 def fit_preposition(
     say: Say, model_id: int, recipe: str, corpus_ids: list[int], suggest_ids: list[int], preposition: str
 ) -> dict[str, Any]:
-    model = TrainedModel.objects.get(id=model_id)
+    model, chosen = TrainedModel.objects.get(id=model_id), RECIPES[recipe]
     scope = Scope(OPERATOR, model.inventory, list(Corpus.objects.filter(id__in=corpus_ids)), preposition)
     senses = sorted(senses_of(OPERATOR, model.inventory, preposition).values_list("id", flat=True))
     targets, labels = _training_set(scope)
-    data = examples([target.id for target in targets])
-    if not targets:
-        if len(senses) != 1 or not scope.instances().exists():
-            with transaction.atomic():
-                _replace(model, preposition)
-            return {"untrained": [preposition]}
-        data, labels = Examples([{}], {}), [[str(answer_for(model.inventory, senses))]]
+    if targets:
+        data = examples(chosen, [target.id for target in targets], say)
+    elif len(senses) == 1 and scope.targets:  # there is nothing to choose, so no tag is needed
+        chosen, data, labels = (
+            RECIPES["litkowski"],
+            Examples([{}], {}),
+            [[str(answer_for(model.inventory, senses))]],
+        )
+    else:
+        with transaction.atomic():
+            _retire(model, preposition)
+        return {"untrained": [preposition]}
 
-    untagged = Scope(
-        OPERATOR, model.inventory, list(Corpus.objects.filter(id__in=suggest_ids)), preposition
-    ).instances()
-    untagged = untagged.filter(answer=None).exclude(id__in=unparsed(untagged).values("id"))
-    suggested = list(untagged.values_list("id", flat=True))
-    result = {"trained": 1, "instances": len(targets), "predicted": len(suggested)}
-
-    settings, versions = RECIPES[recipe].settings | {"seed": SEED}, library_versions()
-    trained_on = [(target.sentence, target.start) for target in targets]
-    sources = [recipe, settings, versions, VERSION, corpus_ids, senses, trained_on, data.words, labels]
-    digest = hashlib.sha256(orjson.dumps(sources)).hexdigest()
     old = model.fits.filter(preposition=preposition, current=True).first()
+    wanted = _to_predict(model, preposition, suggest_ids, old)
+    result = {
+        "trained": 1,
+        "instances": len(targets),
+        "predicted": sum(not target.answer for target in wanted),
+    }
+    about = {
+        "recipe": recipe,
+        "settings": chosen.settings | {"seed": SEED},
+        "versions": library_versions(),
+        "senses": senses,
+    }
+    trained_on = [(target.id, target.sentence, target.start or 0) for target in targets]
+    digest = _digest(data, about, corpus_ids, trained_on, labels)
     if old and old.digest == digest:
-        predicting.predict(old, suggested)
+        predicting.predict(old, wanted, say)
         return result
 
-    classifier = RECIPES[recipe].fit(data, labels, SEED)
-    # Whatever the old fit predicted is predicted again, so that no review queue goes empty.
-    predicted_before = old.predictions.values_list("instance", flat=True) if old else []
-    ranked = predicting.rank(classifier, sorted({*suggested, *predicted_before}))
+    classifier = chosen.fit(data, labels, SEED)
+    predictor = predicting.Predictor(classifier, trained_on, say, data)
+    outputs = [
+        predictor.predict(batch, teach=not n) for n, batch in enumerate(batched(wanted, predicting.BATCH))
+    ]
+    verdicts = zip(targets, classifier.held_out(), strict=False)
+    rows = [
+        predictor.held_out_row(target, scope.answers[target.answer], *verdict) for target, verdict in verdicts
+    ]
     weights = classifier.to_bytes()
     with transaction.atomic():
-        _replace(model, preposition)
+        _retire(model, preposition)
         fit = model.fits.create(
             preposition=preposition,
-            recipe=recipe,
-            settings=settings,
-            versions=versions,
-            senses=senses,
             digest=digest,
             instance_count=len(targets),
             feature_count=classifier.feature_count,
             commonest_id=int(classifier.commonest),
             weights=ContentFile(weights, f"{model.id}-{digest}.npz"),
             targets=ContentFile(orjson.dumps(trained_on), f"{model.id}-{digest}.json"),
+            **about,
         )
         fit.corpora.set(scope.corpora)
-        predicting.store(fit, ranked)
+        for output in (*outputs, predicting.Output(held_out=rows)):
+            output.store(fit)
     return result

@@ -13,7 +13,7 @@ from annotations.errors import RefusedError
 from annotations.models import Instance, Role
 from annotations.permissions import Actor
 from annotations.services import jobs
-from annotations.services.importing import Report, Source, check_size, read_sources, write_contents
+from annotations.services.importing import Report, Source, check_size, import_sources
 from annotations.services.jobs import Plan, Say, Work
 from annotations.services.names import checked_name
 from annotations.services.parsing import plan_parse
@@ -30,7 +30,7 @@ def plan_import(actor: Actor, files: Sequence["UploadedFile[Any]"], inventory: s
     actor.require(Role.EDITOR)
     if not files:
         raise RefusedError("Choose a file to import.")
-    inventory = checked_name(inventory, "inventory")
+    inventory = inventory.strip() and checked_name(inventory, "inventory")
     for file in files:
         check_size(str(file.name), file.size or 0)
     stored = [
@@ -50,7 +50,11 @@ def finish_import(actor: Actor, report: Report) -> dict[str, Any]:
     if any(plan.stages):
         jobs.start(plan)
     result = report.as_json()
-    return result | {"problems": result["problems"][:MAX_PROBLEMS], "problem_count": len(report.problems)}
+    return result | {
+        "inventory": report.inventories[0].name,
+        "problems": result["problems"][:MAX_PROBLEMS],
+        "problem_count": len(report.problems),
+    }
 
 
 def import_uploads(
@@ -60,9 +64,9 @@ def import_uploads(
         Source(name, default_storage.size(key), partial(default_storage.open, key)) for name, key in files
     ]
     names = [source.name for source in sources]
-    report = write_contents(
+    report = import_sources(
         Actor(*actor),
-        read_sources(sources, say),
+        sources,
         say,
         origin=_origin(names),
         inventory=inventory,

@@ -26,7 +26,7 @@ class ModelSerializer(Serializer):
 
 
 class TrainingSerializer(InInventory):
-    name = text_field("Default: the inventory's.")
+    name = text_field("Default: the inventory's live model.")
     corpora = texts_field(required=False, allow_empty=False, help_text="Default: all of the inventory's.")
     recipe = serializers.ChoiceField(list(RECIPES), default=DEFAULT_RECIPE)
     preposition = text_field("Default: all.")
@@ -52,7 +52,7 @@ class Models(Resource):
         corpora = catalogue.corpora(self.actor, inventory, asked.get("corpora", ()))
         options = {"recipe": asked["recipe"], "preposition": tidy_preposition(asked["preposition"])}
         return started(
-            plan_training(self.actor, inventory, asked["name"] or inventory.name, corpora, **options)
+            plan_training(self.actor, inventory, asked["name"] or inventory.live_model, corpora, **options)
         )
 
 

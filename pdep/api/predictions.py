@@ -9,10 +9,16 @@ from annotations.models import Role
 from annotations.queries import catalogue, review
 from annotations.queries.concordance import lines
 from annotations.services import tagging
+from classifiers.recipes import Reason
 from pdep.api.base import InInventory, InstanceFilter, Resource, Serializer, ids_field, texts_field
 from pdep.api.changes import ChangeMadeSerializer, change_made
 from pdep.api.instances import InstanceSerializer
 from pdep.api.tags import Selection
+
+
+class ReasonSerializer(Serializer):
+    feature = serializers.CharField()
+    weight = serializers.FloatField()
 
 
 class PredictionSerializer(Serializer):
@@ -20,7 +26,10 @@ class PredictionSerializer(Serializer):
     sense = serializers.CharField(source="answer")
     suggested = serializers.CharField(source="answer.version", help_text="To accept it by.")
     runner_up = serializers.CharField(allow_blank=True)
-    lead = serializers.FloatField(help_text="The sense's score less the runner-up's. Not a probability.")
+    confidence = serializers.FloatField()
+    runner_up_confidence = serializers.FloatField()
+    reasons = ReasonSerializer(many=True, help_text="The features that weigh most against the runner-up.")
+    nearest = InstanceSerializer(many=True, help_text="Of the tagged instances that the model learnt from.")
 
 
 class AcceptanceSerializer(Selection):
@@ -45,11 +54,12 @@ class Predictions(Resource):
         scope = self.scope(self.query(InstanceFilter))
 
         def expand(ids: list[int]) -> list[dict[str, Any]]:
-            found = review.suggestions(scope, ids)
+            found, explained = review.suggestions(scope, ids), review.explanations(scope, ids)
             return [
-                {"instance": line, **found[line.id]._asdict()}
-                for line in lines(scope, ids)
-                if line.id in found
+                {"instance": line, "reasons": map(Reason._make, why.features), "nearest": why.nearest}
+                | found[line.id]._asdict()
+                for line in lines(scope, sorted(found))
+                for why in [explained.get(line.id, review.Explanation([], []))]
             ]
 
         return self.page(scope.predictions().order_by("instance").values_list("instance", flat=True), expand)

@@ -1,5 +1,6 @@
 """What a child process runs. Django is not set up in it until `set_up` has run."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -43,6 +44,7 @@ def set_up() -> None:
     threading.Thread(target=_end_with_parent, daemon=True).start()
     if hasattr(os, "nice"):
         os.nice(5)  # pages come first
+    gc.set_threshold(50_000, 20, 100)  # a step makes millions of small objects, and hardly a cycle
     django.setup()
 
 

@@ -14,10 +14,11 @@ from django.db import Error, close_old_connections
 
 from annotations.models import Job
 from annotations.services import jobs
+from annotations.services.keeping_up import keep_up
 from pdep.jobs.processes import celery_worker, holding_ctrl_c
 
 log = logging.getLogger(__name__)
-BEAT_SECONDS = 3
+BEAT_SECONDS = 2
 GRACE_SECONDS = 5  # Python sees a signal only between calls into spaCy or the solver
 
 
@@ -53,6 +54,7 @@ def supervise(processes: int, stop: threading.Event) -> None:
                 close_old_connections()
                 jobs.heartbeat(name, processes)
                 jobs.recover()
+                keep_up()
                 (settings.PDEP_HOME / "heartbeat").touch()  # for a container's health check
             except Error as error:
                 log.warning("The database could not be reached: %s", error)

@@ -10,7 +10,10 @@ from pdep.management.base import Outcome
 def imported(report: Report) -> Outcome:
     lines = [f"{place}: {message}" for place, message in sorted(report.problems)]
     problems = f" {count(len(lines), 'problem')} listed above." if lines else ""
-    return Outcome(report.as_json(), "\n".join([*lines, f"Added {report} to {report.inventory}.{problems}"]))
+    return Outcome(
+        report.as_json(),
+        "\n".join([*lines, f"Added {report} to {' and '.join(map(str, report.inventories))}.{problems}"]),
+    )
 
 
 def untrained(result: dict[str, Any], lead: str) -> str:

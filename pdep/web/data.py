@@ -46,7 +46,7 @@ def data(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def upload(request: HttpRequest) -> HttpResponse:
-    inventory = request.POST.get("inventory", "").strip() or catalogue.DEFAULT_INVENTORY
+    inventory = request.POST.get("inventory", "")
     plan = plan_import(
         _editor(request), request.FILES.getlist("files"), inventory, request.POST.get("corpus", "")
     )

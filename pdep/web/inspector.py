@@ -7,7 +7,8 @@ from django.views.decorators.http import require_safe
 from annotations.errors import NotFoundError
 from annotations.models import Role
 from annotations.permissions import Actor
-from annotations.queries import catalogue, context, history
+from annotations.queries import context, history, review
+from annotations.queries.opening import open_scope
 from classifiers.trees import draw
 
 RECENT = 5
@@ -17,7 +18,8 @@ RECENT = 5
 def inspector(request: HttpRequest, inventory: str, instance_id: int) -> HttpResponse:
     actor = Actor.of(request.user)
     found = context.instance(actor, instance_id)
-    scope = context.scope_of(actor, catalogue.inventory(actor, inventory), found)
+    model = request.GET.get("model", "")
+    scope = open_scope(actor, inventory, found.preposition, [found.corpus.name], model=model)
     around = context.surroundings(scope, found)
     line = around.line
     spans = {
@@ -35,6 +37,8 @@ def inspector(request: HttpRequest, inventory: str, instance_id: int) -> HttpRes
         "around": around,
         "line": line,
         "words": words,
+        "suggestion": review.suggestions(scope, [found.id]).get(found.id),
+        "why": review.explanations(scope, [found.id]).get(found.id),
         "changes": history.with_differences(recent, instance=instance_id),
     }
     return render(request, "instances/inspector.html", {"inventory": scope.inventory} | shown)

@@ -38,6 +38,8 @@ def _panes(
     if "concordance" in parts:
         narrowest = first.narrowed(facets[1].selector if request.GET.get("narrow") else "")
         highlighted = {target.id for target in narrowest.targets} if facets[0].values else set()
+        if request.GET.get("cluster"):
+            highlighted = {target.id for target in narrowest.targets if not target.answer}
         ids = ordered(scope, request.GET.get("order") or "corpus", whole_number(request, "seed"))
         ids.sort(key=lambda instance: instance not in highlighted)
         context |= workbench.listing(scope, since, ids, highlighted=len(highlighted))
@@ -79,7 +81,11 @@ def instances(request: HttpRequest, inventory: str, preposition: str) -> HttpRes
     }
     try:
         context |= _panes(
-            request, scope.narrowed(show, asked.get("q", "")), legend, facets, parts or list(PARTS)
+            request,
+            scope.narrowed(show, asked.get("q", ""), term("cluster", asked.get("cluster", ""))),
+            legend,
+            facets,
+            parts or list(PARTS),
         )
     except RefusedError as error:
         place = (error.text[: error.at], error.text[error.at :]) if isinstance(error, QueryError) else None

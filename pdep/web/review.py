@@ -7,6 +7,7 @@ from django.views.decorators.http import require_safe
 from annotations.models import Role
 from annotations.permissions import Actor
 from annotations.queries import catalogue
+from annotations.queries.confidence import dispute_counts
 from annotations.queries.dictionary import alphabetical
 from annotations.queries.opening import open_scope
 from annotations.queries.ordering import ORDERS, ordered
@@ -23,12 +24,13 @@ def queues(request: HttpRequest, inventory: str) -> HttpResponse:
     actor = Actor.of(request.user)
     actor.require(Role.LEXICOGRAPHER)
     scope = open_scope(actor, inventory, model=request.GET.get("model", ""))
-    sizes = queue_sizes(scope)
+    sizes, disputed = queue_sizes(scope), dispute_counts(scope)
     context = {
         "inventory": scope.inventory,
         "model": scope.model,
         "models": catalogue.recent_models(actor, scope.inventory),
         "queues": sorted(sizes.items(), key=lambda pair: alphabetical(pair[0])),
+        "disputed": sorted(disputed.items(), key=lambda pair: alphabetical(pair[0])),
         "total": sum(sizes.values()),
     }
     return render(request, "review/queues.html", context)
@@ -41,7 +43,9 @@ def review(request: HttpRequest, inventory: str, preposition: str) -> HttpRespon
     if rows := workbench.more_rows(request, scope, "review/rows.html"):
         return rows
     since, skipped, order = latest_change(scope), bool(asked.get("skipped")), asked.get("order") or "surest"
-    queue = scope.narrowed(SKIPPED if skipped else WAITING, term("predicted", asked.get("predicted", "")))
+    queue = scope.narrowed(
+        SKIPPED if skipped else WAITING, term("predicted", asked.get("predicted", "")), asked.get("q", "")
+    )
     context = workbench.frame(scope, Legend(scope)) | {
         "models": catalogue.recent_models(scope.actor, scope.inventory, scope.preposition),
         "corpora": catalogue.corpora(scope.actor, scope.inventory),
@@ -49,5 +53,5 @@ def review(request: HttpRequest, inventory: str, preposition: str) -> HttpRespon
         "order": order,
         "skipped_count": scope.narrowed(SKIPPED).instances().count,
     }
-    context |= workbench.listing(queue, since, ordered(queue, order), skipped=skipped)
+    context |= workbench.listing(queue, since, ordered(queue, order), skipped=skipped, inspect=True)
     return render(request, "review/queue.html", context)

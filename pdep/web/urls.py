@@ -5,6 +5,8 @@ from pdep.web import (
     account,
     adjudication,
     box,
+    clusters,
+    confidence,
     data,
     downloads,
     health,
@@ -18,6 +20,7 @@ from pdep.web import (
     review,
     senses,
     team,
+    text,
     unfilled,
 )
 
@@ -36,6 +39,10 @@ urlpatterns = [
     path("batch/<int:batch_id>/adjudicate/", adjudication.adjudicate, name="adjudicate"),
     path("review/<str:inventory>/", review.queues, name="queues"),
     path("review/<str:inventory>/<path:preposition>", review.review, name="review"),
+    path("sure/<str:inventory>/", confidence.sure, name="sure"),
+    path("mistakes/<str:inventory>/<path:preposition>", confidence.mistakes, name="mistakes"),
+    path("clusters/<str:inventory>/<path:preposition>", clusters.clusters, name="clusters"),
+    path("text/<str:inventory>/", text.text, name="text"),
     path("models/<str:inventory>/", models.models, name="models"),
     path("downloads/<str:inventory>/", downloads.downloads, name="downloads"),
     path("downloads/<str:inventory>/<str:format_name>/", downloads.download, name="download"),

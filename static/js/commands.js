@@ -84,6 +84,8 @@ export const writing = {
   choose: setTag,
   untag: (bench) => setTag(bench, ""),
   accept(bench, chosen = bench.listing.chosen) {
+    const { disputed, judgements } = bench.store.data;
+    if (disputed && chosen.length === 1) return setTag(bench, Object.values(judgements[chosen[0]])[0], chosen);
     const ids = chosen.filter((id) => bench.suggestion(id) && !bench.store.read("tags", id));
     const write = () => writes.accept(bench.store, ids);
     if (ids.length) carryOut(bench, `Accept ${count(ids.length, "suggestion")}`, ids, (id) => bench.suggestion(id)[0], write);

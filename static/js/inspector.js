@@ -4,7 +4,7 @@ import { debounced, element, pageData } from "./dom.js";
 import * as writes from "./writes.js";
 
 // These outlast a new listing.
-let open = false;
+let open = Boolean(pageData("listing")?.inspect);
 let role = "governor";
 let withTree = false;
 

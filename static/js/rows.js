@@ -23,14 +23,17 @@ function offers({ store, suggestion }, id) {
     const groups = Map.groupBy(Object.keys(judgements), (person) => judgements[person]);
     return [...groups].map(([version, people]) => offer("choose", version, people.join(", ")));
   }
-  const [best, runnerUp, lead] = suggestion(id) ?? [];
-  return [best && offer("accept", best, runnerUp ? `by ${lead.toFixed(2)}` : ""), runnerUp && offer("choose", runnerUp, "")].filter(Boolean);
+  const [best, runnerUp, odds, nextOdds] = suggestion(id) ?? [];
+  return [best && offer("accept", best, `${odds}%`), runnerUp && offer("choose", runnerUp, `${nextOdds}%`)].filter(Boolean);
 }
 
 function tagCell(bench, id, roomy) {
   const { store, suggestion, writable } = bench;
   const version = store.read("tags", id);
   const skipped = store.read("skips", id);
+  if (store.data.disputed?.[id] === version) {
+    return [...chips(version), " ", skipped ? element("span", { className: "label" }, "kept") : command("skip", "quiet", ["Keep"])];
+  }
   if (version) return chips(version);
   if (!roomy) return suggestion(id) ? chips(suggestion(id)[0], "suggested") : [];
   if (skipped !== Boolean(store.data.skipped)) return [element("span", { className: "label" }, skipped ? "skipped" : "brought back")];

@@ -7,7 +7,7 @@
 import { get } from "./api.js";
 import { outbox } from "./outbox.js";
 
-const POLL_SECONDS = 3;
+const POLL_SECONDS = 2;
 const NO_NOTE = { text: "", discuss: false };
 
 export class Store {

@@ -33,9 +33,11 @@ def rules(sample, people):
         None: f"""/ /healthz /sign-in/ /sign-in/used/ /prepositions/pdep/ /senses/pdep/over /box/{sense}/
             /instances/pdep/over /instance/pdep/{sample.ids[0]}/ /tree/{sample.ids[0]}.svg /unfilled/pdep/
             /models/pdep/ /downloads/pdep/ /downloads/pdep/json/""",
-        "reader": f"/jobs/ /jobs/{job}/ /jobs/{job}/progress/ /history/ /history/{change}/ /account/",
+        "reader": f"/jobs/ /jobs/{job}/ /jobs/{job}/progress/ /history/ /history/{change}/ /account/ "
+        "/text/pdep/",
         "lexicographer": f"""/review/pdep/ /review/pdep/over /team/pdep/ /batch/{closed.id}/
-            /batch/{closed.id}/adjudicate/ /instances/pdep/over?batch={closed.id}""",
+            /batch/{closed.id}/adjudicate/ /instances/pdep/over?batch={closed.id}
+            /sure/pdep/ /mistakes/pdep/over /clusters/pdep/over""",
         "editor": "/data/",
         "admin": "/people/",
     }
@@ -45,8 +47,10 @@ def rules(sample, people):
             instances/ instances/{sample.ids[0]}/ predictions/?model=m completions/?text=corpus:
             distributions/?preposition=over&feature=hr:l""",
         "reader": f"""changes/ changes/{change}/edits/ jobs/ jobs/{job}/ queries/ notices/
-            guidelines/?preposition=over updates/?preposition=over&since=0 instances/?q=by:me""",
-        "lexicographer": f"batches/ batches/{closed.id}/judgements/ batches/{closed.id}/agreement/",
+            guidelines/?preposition=over updates/?preposition=over&since=0 instances/?q=by:me
+            clusters/?preposition=over""",
+        "lexicographer": f"""batches/ batches/{closed.id}/judgements/ batches/{closed.id}/agreement/
+            predictions/sure/ mistakes/""",
         "editor": "people/",
     }
     writes = {
@@ -54,6 +58,8 @@ def rules(sample, people):
         "lexicographer": {
             "tags/": {"instances": [one], "senses": ["1(1)"]},
             "predictions/accept/": {"model": "m", "instances": [one], "suggested": [str(sense)]},
+            "predictions/sure/": {},
+            "clusters/": {"preposition": "over"},
             "skips/": {"instances": [one]},
             f"instances/{one}/note/": {"discuss": True},
             f"instances/{one}/corrections/": {"corrections": {"governor": None}},
@@ -104,6 +110,7 @@ def rules(sample, people):
             for role, requests in writes.items()
             for request, body in requests.items()
         ),
+        ("reader", "post", "/api/v1/disambiguate/", {"model": "m", "text": ""}),
         (None, "post", "/sign-out/", {}),
         ("reader", "post", "/account/tokens/", {}),
         *(
@@ -151,6 +158,9 @@ def test_a_role_may_do_what_its_rules_say_and_no_more(client, people, sample, ru
     for least, method, path, body in rules:
         response = attempt(client, people.get(role), method, path, body)
         refused = response.status_code in (401, 403) or "/sign-in/?next=" in response.get("Location", "")
+        if "disambiguate" in path and role not in (None, "reader"):
+            assert "blind round" in text(response)  # which these three are in
+            continue
         assert refused == (ROLES.index(role) < ROLES.index(least)), (method, path, response.status_code)
         assert refused or response.status_code < 400, (method, path, text(response)[:300])
 

@@ -7,7 +7,7 @@ import zipfile
 import pytest
 from django.db import transaction
 
-from annotations.models import Change, Corpus, Instance, Inventory, Prediction, Tag
+from annotations.models import Change, Corpus, HeldOut, Instance, Inventory, Prediction, Tag
 from annotations.permissions import OPERATOR
 from annotations.services import copying
 from annotations.services.answers import answer_for
@@ -99,17 +99,18 @@ def test_nothing_that_a_tagger_can_read_depends_on_what_is_hidden(sample, client
     Corpus.objects.update(published=True)
     batch = start(clients, people=["lexicographer", "editor", "admin"])
     first, sense, since = sample.ids[0], sample.sense("1(1)").id, Change.objects.latest("id").id
-    pages = f"""/ /senses/pdep/over /senses/trial/over /box/{sense}/ /instances/pdep/over /instances/trial/over
-        /instances/pdep/over?batch={batch} /instances/pdep/over?order=sense /instances/pdep/over?order=surest
-        /instance/pdep/{first}/ /review/pdep/ /review/pdep/over /team/pdep/ /batch/{batch}/
-        /batch/{batch}/adjudicate/ /history/ /history/?instance={first} /history/{since + 1}/ /history/{since + 3}/
-        /downloads/pdep/mysql/ /downloads/pdep/json/ /downloads/pdep/key/ /downloads/pdep/key/?model=m
-        /downloads/trial/json/"""
+    pages = f"""/ /senses/pdep/over /senses/trial/over /box/{sense}/ /instances/pdep/over
+        /instances/trial/over /instances/pdep/over?batch={batch} /instances/pdep/over?order=sense
+        /instances/pdep/over?order=surest /instance/pdep/{first}/ /review/pdep/ /review/pdep/over
+        /team/pdep/ /batch/{batch}/ /batch/{batch}/adjudicate/ /history/ /history/?instance={first}
+        /history/{since + 1}/ /history/{since + 3}/ /downloads/pdep/mysql/ /downloads/pdep/json/
+        /downloads/pdep/key/ /downloads/pdep/key/?model=m /downloads/trial/json/
+        /downloads/pdep/model/?model=m /mistakes/pdep/over /sure/pdep/?percent=1"""
     resources = f"""instances/ instances/?batch={batch} instances/{first}/ instances/?sense=1(1)
         instances/?q=predicted:1(1) instances/?q=note:1(1) instances/?q=is:tagged predictions/ changes/
-        changes/{since + 1}/edits/ distributions/?preposition=over&feature=hr:l batches/
+        changes/{since + 1}/edits/ distributions/?preposition=over&feature=hr:l batches/ mistakes/
         updates/?preposition=over&since=0 senses/{sense}/selector-check/?selector=hr:l:table
-        batches/{batch}/judgements/ batches/{batch}/agreement/"""
+        batches/{batch}/judgements/ batches/{batch}/agreement/ predictions/sure/?confidence=0"""
     if viewer:
         client.force_login(people[viewer])
 
@@ -121,8 +122,10 @@ def test_nothing_that_a_tagger_can_read_depends_on_what_is_hidden(sample, client
             for inventory in Inventory.objects.all():
                 answer = answer_for(inventory, [inventory.senses.get(label=label).id])
                 Tag.objects.filter(inventory=inventory).update(answer=answer)
-                Prediction.objects.filter(fit__model__inventory=inventory).update(
-                    answer=answer, lead=len(label)
+                said = {"answer": answer, "confidence": 1 / len(label)}
+                Prediction.objects.filter(fit__model__inventory=inventory).update(**said)
+                HeldOut.objects.filter(fit__model__inventory=inventory).update(
+                    given=answer, disputed=True, **said
                 )
             Instance.objects.update(given_sense=label)
             paths = [*pages.split(), *(f"/api/v1/{path}" for path in resources.split())]

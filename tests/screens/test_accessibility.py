@@ -7,10 +7,11 @@ from tests.screens.test_tagging import press
 
 def test_no_screen_has_a_serious_violation(site, starter, sign_in):
     page = sign_in("admin", "chief")
-    job = starter.post("models/")["id"]
+    job = starter.post("models/", recipe="core")["id"]
     starter.finished(job)
-    test = starter.post("models/starter/evaluate/", corpora=["starter"])["id"]
+    test = starter.post("models/starter-live/evaluate/", corpora=["starter"])["id"]
     starter.finished(test)
+    starter.finished(starter.post("clusters/", preposition="in front of")["id"])
     starter.post("guidelines/", preposition="over", text="Mind the time.")
     batch = starter.post("batches/", preposition="with", people=["admin", "chief"], blind=True, size=4)["id"]
     ids = [line["id"] for line in starter.get("instances/", batch=batch)["results"]]
@@ -32,6 +33,10 @@ def test_no_screen_has_a_serious_violation(site, starter, sign_in):
         "/instances/starter/in?q=(a": "",
         "/review/starter/": "",
         "/review/starter/over": "x",
+        "/sure/starter/?percent=50": "",
+        "/mistakes/starter/over": "",
+        "/clusters/starter/in front of": "",
+        "/text/starter/": "",
         "/team/starter/": "",
         f"/batch/{batch}/": "",
         f"/batch/{batch}/adjudicate/": "",

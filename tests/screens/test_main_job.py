@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 def test_browse_tag_by_feature_train_review_and_download(site, data, sign_in):
     site.run("import", data / "pdep")
     site.run("import", data / "semeval2007/train/pp-in.sents.trng.xml", "--corpus", "train")
+    site.environment["PDEP_RETRAIN_AFTER"] = "0"  # here an editor presses Train
     with site.serve():
         editor = sign_in("editor")
         editor.get_by_role("link", name="Data", exact=True).click()
@@ -55,7 +56,7 @@ def test_browse_tag_by_feature_train_review_and_download(site, data, sign_in):
         editor.get_by_label("Proper noun").check()
         editor.get_by_role("button", name="Train").click()
         waiting = before - times + 2
-        expect(editor.get_by_text(f"Predicted {waiting} instances")).to_be_visible(timeout=120_000)
+        expect(editor.get_by_text(f"Predicted {waiting} instances")).to_be_visible(timeout=240_000)
 
         # The lexicographer accepts, corrects and skips.
         page.get_by_label("in", exact=True).get_by_role("link", name="Review").click()

@@ -19,13 +19,13 @@ class Command(PdepCommand):
         add_corpus(parser, "default: all of the inventory's")
         add_inventory(parser)
         parser.add_argument(
-            "--model", default="", help="with key: write this model's predictions, not the tags"
+            "--model", default="", help="the one to export; with key, its predictions stand for the tags"
         )
 
     def run(self, **options: Any) -> Outcome:
         scope = open_scope(OPERATOR, options["inventory"], corpora=options["corpus"], model=options["model"])
         chosen = exports.export_format(options["format"], scope.chosen_model)
-        if scope.chosen_model:
+        if scope.chosen_model and options["format"] == "key":
             foreground.run(plan_predict(OPERATOR, scope.chosen_model, scope.corpora))
 
         output: Path = options["output"]

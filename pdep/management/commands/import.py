@@ -8,8 +8,7 @@ from annotations.errors import RefusedError
 from annotations.formats.readers import READERS
 from annotations.formats.records import Place, Problem
 from annotations.permissions import OPERATOR
-from annotations.queries.catalogue import DEFAULT_INVENTORY
-from annotations.services.importing import Source, read_sources, write_contents
+from annotations.services.importing import Source, import_sources
 from pdep.jobs.foreground import notes
 from pdep.management.base import Outcome, PdepCommand
 from pdep.management.reports import imported
@@ -27,7 +26,10 @@ class Command(PdepCommand):
         parser.add_argument(
             "--corpus", default="", help="for files that name none; default: the file's or folder's name"
         )
-        parser.add_argument("--inventory", default=DEFAULT_INVENTORY, help="made if missing; default: pdep")
+        parser.add_argument("--inventory", default="", help="made if missing; default: pdep")
+        parser.add_argument(
+            "--shared", action="store_true", help="a new inventory's prepositions share its senses"
+        )
 
     def run(self, **options: Any) -> Outcome:
         files: list[Path] = []
@@ -42,17 +44,15 @@ class Command(PdepCommand):
         common = Path(os.path.commonpath([path.resolve() for path in options["paths"]]))
         name = common.name if common.is_dir() else common.stem
         with notes("Importing") as say:
-            contents = read_sources(sources, say)
-            contents.problems += [
-                Problem(Place(str(file)), f"Passed over: it is none of {kinds}.") for file in others
-            ]
-            report = write_contents(
+            report = import_sources(
                 OPERATOR,
-                contents,
+                sources,
                 say,
+                problems=[
+                    Problem(Place(str(file)), f"Passed over: it is none of {kinds}.") for file in others
+                ],
                 origin=common.name,
-                inventory=options["inventory"],
-                corpus=options["corpus"],
                 default_corpus=name,
+                **{option: options[option] for option in ("inventory", "corpus", "shared")},
             )
         return imported(report)

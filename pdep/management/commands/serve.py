@@ -1,3 +1,4 @@
+import gc
 import os
 import sys
 import threading
@@ -72,6 +73,8 @@ class Command(PdepCommand):
         if options["starter"]:
             starter.load_into_new_site()
         get_resolver().check()  # loads the pages now, and not in the first request
+        gc.freeze()  # or some requests would wait for the collector to walk through every module
+        gc.set_threshold(50_000, 20, 100)
 
         site = link = address.site_address()
         lines = [f"PDEP Workbench is at {site}, with its data in {settings.PDEP_HOME}. Ctrl-C stops it."]

@@ -47,7 +47,7 @@ def test_a_label_that_the_inventory_lacks_is_provisional_until_a_file_defines_it
 
 def test_labels_alone_make_ordinary_senses_in_a_new_inventory(sample):
     report = load(record("It took [over] an hour.", "Extent"), inventory="roles")
-    assert list(report.inventory.senses.values_list("label", "status")) == [("Extent", "active")]
+    assert list(report.inventories[0].senses.values_list("label", "status")) == [("Extent", "active")]
 
 
 def test_a_new_inventory_with_definitions_keeps_undefined_labels_apart(db):

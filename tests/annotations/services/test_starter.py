@@ -22,7 +22,10 @@ def test_the_starter_supports_its_tutorial_and_then_goes_without_a_trace(db):
         found.sentence.text[found.start : found.end].lower() == found.preposition
         for found in Instance.objects.all()
     )
-    assert run(plan_training(OPERATOR, inventory, "m", [corpus], preposition="over"))["predicted"] == 60
+    assert (
+        run(plan_training(OPERATOR, inventory, "m", [corpus], recipe="core", preposition="over"))["predicted"]
+        == 60
+    )
     assert (
         Scope(OPERATOR, inventory, [corpus], "over")
         .narrowed("is:untagged hr:ln:noun.time")

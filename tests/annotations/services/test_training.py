@@ -2,12 +2,13 @@ import pytest
 
 from annotations.errors import ConflictError, RefusedError
 from annotations.formats.records import SenseRecord
-from annotations.models import Corpus, FileChunk, Fit, Prediction, Tag, TrainedModel
+from annotations.models import Corpus, FileChunk, Fit, Instance, Prediction, Tag, TrainedModel, Vector
 from annotations.permissions import OPERATOR
-from annotations.queries import review
+from annotations.queries import confidence, review
 from annotations.queries.answers import spell
 from annotations.services import tagging
 from annotations.services.answers import Chosen
+from annotations.services.corrections import correct
 from annotations.services.predicting import plan_evaluation
 from annotations.services.training import plan_training
 from tests.sample import load, record, run
@@ -73,14 +74,13 @@ def test_one_sense_one_tag_or_none_is_handled(sample):
         record("Sit [in] it.", "b"),
         record("Stand [in] line."),
         record("Look [at] it."),
-        record("Ask [at] once.", "x"),
     )
     assert sample.train()["untrained"] == ["at"]
     assert (predicted("during"), predicted("in"), predicted("at")) == ([("1(1)", "")], [("b", "")], [])
 
 
 def test_a_model_keeps_to_its_inventory(sample, trained):
-    other = load(record("Fly [over] it.", "Path"), inventory="roles").inventory
+    other = load(record("Fly [over] it.", "Path"), inventory="roles").inventories[0]
     with pytest.raises(RefusedError, match="belongs to the inventory pdep"):
         plan_training(OPERATOR, other, "m", [sample.corpus])
 
@@ -122,3 +122,87 @@ def test_an_evaluation_accepts_any_alternative_and_counts_what_was_trained_on(sa
 def test_tags_accepted_in_bulk_are_never_test_cases(sample, trained):
     tagging.accept(OPERATOR, trained, shown(sample, 4, 5, 6))
     assert run(plan_evaluation(OPERATOR, trained, [sample.corpus]))["evaluation"]["total"] == 20
+
+
+def test_a_mark_is_learnt_as_an_outcome(sample):
+    load(*(record(f"The {thing} fell [over].", "adverb") for thing in THINGS), record("A vase fell [over]."))
+    sample.train(recipe="core")
+    assert predicted()[-1][0] == "adverb"
+
+
+def test_a_suggestion_comes_with_its_reasons_and_its_nearest_tagged_sentences(sample, trained):
+    sample.train(recipe="core")
+    why = review.explanations(sample.scope(), sample.untagged)[sample.untagged[1]]  # over the decade
+    assert why.nearest[0].sentence == "It changed over the decade."
+    assert any("time" in feature or "period" in feature or "decade" in feature for feature, _ in why.features)
+
+
+def test_tags_accepted_in_bulk_teach_nothing(sample, trained):
+    tagging.accept(OPERATOR, trained, shown(sample, 4, 5, 6))
+    assert sample.train()["instances"] == 20
+
+
+def test_a_wrong_tag_heads_the_queue_of_mistakes_until_it_is_changed_or_kept(sample, trained, actors):
+    sample.tag([2, 3], "1(1)")  # the second is "over the weekend"
+    sample.train(recipe="core")
+    first = confidence.disputes(sample.scope())[0]
+    assert (first.instance, str(first.instead)) == (sample.ids[3], "10(2)")
+
+    tagging.skip(actors["editor"], sample.inventory, [first.instance])
+    assert first not in confidence.disputes(sample.scope(actor=actors["editor"]))
+    sample.tag([3], "10(2)")
+    assert first not in confidence.disputes(sample.scope())
+
+
+def test_precision_is_quoted_only_from_enough_of_peoples_tags_in_the_same_corpus(sample, trained):
+    load(*(record(f"It changed [over] {n} years.", corpus="news") for n in range(100)))
+    sample.train()
+
+    def news():
+        return confidence.outlook(sample.scope(), 0.0)[0]
+
+    assert (news().sure, news().precision, len(news().sample["over"])) == (100, None, 50)
+    ids = news().sample["over"]
+    tagging.accept(OPERATOR, trained, dict.fromkeys(ids[30:], str(sample.sense("10(2)").id)))
+    tagging.tag(OPERATOR, sample.inventory, ids[:27], Chosen(["10(2)"]))
+    tagging.tag(OPERATOR, sample.inventory, ids[27:29], Chosen(["1(1)"]))
+    assert (news().checked, news().precision) == (29, None)
+    tagging.tag(OPERATOR, sample.inventory, ids[29:30], Chosen(mark="x"))
+    assert (news().sure, news().precision) == (50, 0.9)
+
+    with pytest.raises(ConflictError, match="now 50 such predictions, not 100"):
+        tagging.accept_sure(sample.scope("corpus:news"), 0.0, expected=100)
+    assert tagging.accept_sure(sample.scope("corpus:news"), 0.0, expected=50).size == 50
+    assert tagging.accept_sure(sample.scope(), 1.0).size == 0
+
+
+def test_vectors_are_made_once_and_again_only_after_a_correction(sample, neural):
+    assert sample.train(recipe="best")["encoded"] == 7
+    before = dict(Vector.objects.values_list("instance", "spans"))
+    assert "encoded" not in sample.train("other", recipe="best")
+
+    correct(OPERATOR, sample.inventory, Instance.objects.get(id=sample.ids[0]), {"governor": [2, 6]})
+    sample.train(recipe="best")
+    after = dict(Vector.objects.values_list("instance", "spans"))
+    assert [key for key in before if before[key] != after[key]] == sample.ids[:1]
+
+
+def test_the_preposition_being_worked_on_is_encoded_first(sample, neural):
+    load(record("Look [at] it.", "a"))
+    sample.tag([4], "10(2)")
+    plan = plan_training(OPERATOR, sample.inventory, "m", [sample.corpus], recipe="best")
+    assert plan.stages[1][0].note == "Encoding “over”"
+
+
+def test_a_shared_inventory_has_one_fit_for_all_prepositions(db):
+    times = [
+        record(f"We left [{name}] {time}.", "Time")
+        for name in ("at", "by")
+        for time in ("noon", "dawn", "dusk")
+    ]
+    places = [
+        record(f"We sat [{name}] the {place}.", "Locus") for name in ("at", "by") for place in THINGS[:3]
+    ]
+    report = load(*times, *places, record("We left [before] midnight."), inventory="roles", shared=True)
+    run(plan_training(OPERATOR, report.inventories[0], "m", report.corpora, recipe="core"))
+    assert (Fit.objects.get().preposition, report.senses, predicted("before")) == ("", 2, [("Time", "Locus")])

@@ -1,6 +1,8 @@
+import json
 import subprocess
 import sys
 
+from classifiers.portable import read_model
 from pdep import __version__
 from tests.mariadb import mariadb_server
 
@@ -70,3 +72,28 @@ def test_all_of_semeval_goes_in_with_its_quirks_reported(site, data):
     assert keys["tags"] == 4113
     assert any("onto 3(3)" in problem["message"] for problem in train["problems"])
     assert all(problem["line"] for report in (train, test, keys) for problem in report["problems"])
+
+
+def test_raw_text_gets_the_same_senses_from_the_command_and_from_an_exported_model(site, tmp_path):
+    (tmp_path / "mine.xml").write_text(XML)
+    (tmp_path / "text.txt").write_text("\ufeffWe came to see it.\r\nA hawk hung over the barn.", newline="")
+    site.run("import", tmp_path / "mine.xml")
+    site.run("train", "m", "--corpus", "mine", "--recipe", "core")
+    [reading] = map(json.loads, site.attempt("disambiguate", "m", tmp_path / "text.txt").stdout.splitlines())
+    assert (reading["sense"], reading["start"], reading["complement"]["text"]) == ("place", 32, "barn")
+
+    site.run("export", "model", tmp_path / "m.zip", "--model", "m")
+    [same] = read_model(tmp_path / "m.zip").disambiguate(["A hawk hung over the barn."])
+    assert (same.sense, same.confidence) == ("place", reading["confidence"])
+
+
+def test_conllulex_fills_the_two_inventories_of_snacs(site, data):
+    [path] = (data / "streusle").glob("*dev*.conllulex")
+    report = site.run("import", path, "--corpus", "dev")
+    assert report["tags"] == 2 * report["instances"] > 0
+    keys = []
+    for inventory in ("snacs-role", "snacs-function"):
+        site.run("export", "key", site.home / inventory, "--inventory", inventory)
+        keys.append((site.home / inventory).read_text())
+    # Experiencer is a scene role, and never a function.
+    assert ["p.Experiencer" in key for key in keys] == [True, False]

@@ -1,0 +1,103 @@
+"""How far a model can be trusted in a corpus, and which tags it disputes."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from django.db.models import Count, Exists, OuterRef, QuerySet
+
+from annotations.models import Corpus, HeldOut, Skip, Tag
+from annotations.queries.answers import Spelt, spell
+from annotations.queries.ordering import shuffled
+from annotations.queries.review import waiting
+from annotations.queries.scope import Scope
+from classifiers.evaluation import lower_bound
+
+ENOUGH = 30  # people's tags, before a precision is quoted
+SAMPLE = 50
+
+
+class Outlook(NamedTuple):
+    """What accepting a corpus's sure predictions would come to."""
+
+    corpus: Corpus
+    sure: int
+    checked: (
+        int  # people's tags in this corpus whose prediction was as sure, from a model that never saw them
+    )
+    right: int
+    sample: dict[str, list[int]]  # by preposition: some of the sure ones, at random, to check first
+
+    @property
+    def precision(self) -> float | None:
+        return self.right / self.checked if self.checked >= ENOUGH else None
+
+    @property
+    def at_least(self) -> float | None:
+        return None if self.precision is None else lower_bound(self.right, self.checked)
+
+
+def _verdicts(scope: Scope, confidence: float) -> dict[int, list[bool]]:
+    """By corpus. A tag that was accepted in bulk only echoes a model, and is no evidence."""
+    everywhere = scope.widened()
+    tagged = everywhere.instances().filter(answer__isnull=False).exclude(origin=Tag.Origin.BULK_ACCEPTED)
+    unseen = everywhere.predictions().filter(seen=False)
+    said = {
+        instance: answer
+        for rows in (unseen, everywhere.held_out())
+        for instance, answer in rows.filter(confidence__gte=confidence).values_list("instance", "answer")
+    }
+    cases = [
+        (corpus, given, said[key])
+        for key, corpus, given in tagged.values_list("id", "corpus", "answer")
+        if key in said
+    ]
+    answers, verdicts = spell({answer for case in cases for answer in case[1:]}), defaultdict(list)
+    for corpus, given, answer in cases:
+        verdicts[corpus].append(answers[given].allows(answers[answer]))
+    return verdicts
+
+
+def outlook(scope: Scope, confidence: float) -> list[Outlook]:
+    """For each corpus that has such predictions. One corpus's tags say nothing of another."""
+    sure: dict[int, dict[int, str]] = defaultdict(dict)
+    rows = waiting(scope).filter(confidence__gte=confidence)
+    for instance, corpus_id, preposition in rows.values_list(
+        "instance", "instance__corpus", "instance__preposition"
+    ):
+        sure[corpus_id][instance] = preposition
+    verdicts, found = _verdicts(scope, confidence) if sure else {}, []
+    for corpus in (corpus for corpus in scope.corpora if corpus.id in sure):
+        sample = defaultdict(list)
+        for instance in sorted(sure[corpus.id], key=shuffled)[:SAMPLE]:
+            sample[sure[corpus.id][instance]].append(instance)
+        checked = verdicts.get(corpus.id, [])
+        found.append(
+            Outlook(corpus, len(sure[corpus.id]), len(checked), sum(checked), dict(sorted(sample.items())))
+        )
+    return found
+
+
+class Dispute(NamedTuple):
+    instance: int
+    instead: Spelt
+    confidence: float
+    probability: float  # of the tag
+
+
+def _disputed(scope: Scope) -> QuerySet[HeldOut]:
+    here = {"instance": OuterRef("instance"), "inventory": scope.inventory}
+    unchanged = Exists(Tag.objects.filter(answer=OuterRef("given"), **here))
+    kept = Exists(Skip.objects.filter(user=scope.actor.user_id, **here))
+    return scope.held_out().filter(unchanged, ~kept, disputed=True)
+
+
+def disputes(scope: Scope) -> list[Dispute]:
+    """The likeliest mistake first, without those that this person has looked at and kept."""
+    ranked = _disputed(scope).order_by("probability", "instance")
+    rows = list(ranked.values_list("instance", "answer", "confidence", "probability"))
+    answers = spell(row[1] for row in rows)
+    return [Dispute(instance, answers[answer], *figures) for instance, answer, *figures in rows]
+
+
+def dispute_counts(scope: Scope) -> dict[str, int]:
+    return dict(_disputed(scope).values_list("instance__preposition").annotate(count=Count("*")))

@@ -1,0 +1,100 @@
+"""A trained model, packed for raw text: in this process, or as a file."""
+
+import threading
+from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
+from typing import IO, Any
+
+from annotations.errors import ForbiddenError, RefusedError
+from annotations.models import Fit, Instance, Role, Sense, TrainedModel
+from annotations.permissions import Actor
+from annotations.queries.answers import marks, spell
+from annotations.queries.blindness import veiled
+from classifiers.portable import Disambiguator, Outcome, write_model
+from classifiers.resources import ResourceError
+
+MAX_TEXT = 20_000  # characters in one request; the command has no limit
+_parser_in_use = threading.Lock()
+
+
+class _Weights(Mapping[str, bytes]):
+    """Read when a preposition is first met."""
+
+    def __init__(self, fit_ids: Mapping[str, int]) -> None:
+        self.fit_ids = fit_ids
+
+    def __getitem__(self, preposition: str) -> bytes:
+        if (fit := Fit.objects.filter(id=self.fit_ids[preposition], current=True).first()) is None:
+            raise RefusedError("The model was trained again meanwhile. Try again.")
+        return fit.read_weights()
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.fit_ids)
+
+    def __len__(self) -> int:
+        return len(self.fit_ids)
+
+
+def _outcomes(model: TrainedModel) -> Iterator[tuple[str, Outcome]]:
+    """As the senses are now: renumbered, or merged into others."""
+    senses, meanings = model.inventory.senses.select_related("box").in_bulk(), marks(model.inventory)
+    for answer, tag in spell(
+        model.inventory.answers.filter(exploitation="").values_list("id", flat=True)
+    ).items():
+        if tag.mark:
+            yield str(answer), Outcome(tag.mark, meanings.get(tag.mark, ""), is_mark=True)
+        elif len(tag.sense_ids) == 1:
+            sense = senses[tag.sense_ids[0]]
+            while sense.merged_into_id:
+                sense = senses[sense.merged_into_id]
+            sense_class = str((sense.box_contents() or {}).get("tpp_class", "")).strip()
+            retired = Outcome("unk", "A sense that has been retired", is_mark=True)
+            yield str(answer), Outcome(sense.label, sense.definition, sense_class) if sense.live else retired
+
+
+Pieces = tuple[str, tuple[tuple[str, int], ...], frozenset[str], tuple[tuple[str, Outcome], ...]]
+
+
+def _pieces(actor: Actor, model: TrainedModel) -> Pieces:
+    if veiled(actor) is not None:
+        raise ForbiddenError(
+            "A model would tell what it suggests in a blind round. Wait until that is closed."
+        )
+    if model.inventory.senses.filter(status=Sense.Status.DRAFT).exists():
+        actor.require(Role.READER)
+    fits = model.fits.filter(current=True)
+    if not (fit_ids := tuple(fits.order_by("preposition").values_list("preposition", "id"))):
+        raise RefusedError(f"{model} has not been trained for any preposition.")
+    known: Any = model.inventory.senses.values_list("preposition", flat=True)
+    if model.inventory.shared:
+        known = Instance.objects.filter(corpus__fits__in=fits).values_list("preposition", flat=True)
+    return model.name, fit_ids, frozenset(known.distinct()) - {""}, tuple(_outcomes(model))
+
+
+@lru_cache(maxsize=2)
+def _disambiguator(pieces: Pieces) -> Disambiguator:
+    name, fit_ids, prepositions, outcomes = pieces
+    return Disambiguator(name, _Weights(dict(fit_ids)), prepositions, dict(outcomes))
+
+
+def readings(actor: Actor, model: TrainedModel, texts: Iterable[str]) -> Iterator[dict[str, Any]]:
+    actor.require(Role.READER)
+    disambiguator = _disambiguator(_pieces(actor, model))
+    try:
+        with _parser_in_use:
+            yield from (reading.as_dict() for reading in disambiguator.disambiguate(texts))
+    except ResourceError as error:
+        raise RefusedError(str(error)) from None
+
+
+def readings_of(actor: Actor, model: TrainedModel, text: str) -> list[dict[str, Any]]:
+    if len(text) > MAX_TEXT:
+        raise RefusedError(
+            f"The text has more than {MAX_TEXT:,} characters. For more, use pdep disambiguate."
+        )
+    return list(readings(actor, model, [text]))
+
+
+def export_model(actor: Actor, model: TrainedModel, file: IO[bytes]) -> None:
+    name, fit_ids, prepositions, outcomes = _pieces(actor, model)
+    write_model(file, name, _Weights(dict(fit_ids)), prepositions, dict(outcomes))

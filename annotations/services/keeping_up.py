@@ -1,0 +1,55 @@
+"""Training the live model again as people tag. No tagger waits for it: the supervisor calls it."""
+
+from contextlib import suppress
+
+from django.conf import settings
+from django.db.models import Count, Exists, F, Max, OuterRef
+
+from annotations.errors import RefusedError
+from annotations.models import Backlog, Change, Edit, Fit, Instance, Inventory, Job
+from annotations.permissions import OPERATOR
+from annotations.queries.history import LEARNT_FROM
+from annotations.services import jobs
+from annotations.services.changes import writing
+from annotations.services.training import plan_training
+from classifiers.recipes import DEFAULT_RECIPE, RECIPES
+
+
+def _count_new_edits(inventory: Inventory) -> None:
+    with writing(OPERATOR, inventory):
+        inventory.refresh_from_db(fields=["counted_change"])
+        changes = inventory.changes.filter(id__gt=inventory.counted_change)
+        edited = Edit.objects.filter(change__in=changes, kind__in=LEARNT_FROM).values("subject")
+        sizes = Instance.objects.filter(id__in=edited).values_list("preposition").annotate(Count("id"))
+        for preposition, size in sizes:
+            backlog, _ = inventory.backlogs.get_or_create(preposition=inventory.owner(preposition))
+            inventory.backlogs.filter(id=backlog.id).update(edits=F("edits") + size)
+        if latest := changes.aggregate(latest=Max("id"))["latest"]:
+            Inventory.objects.filter(id=inventory.id).update(counted_change=latest)
+
+
+def _retrain(backlog: Backlog) -> None:
+    inventory, preposition = backlog.inventory, backlog.preposition
+    alike = Job.objects.filter(subject__model=inventory.live_model, subject__preposition=preposition)
+    if alike.filter(state=Job.State.RUNNING).exists() or not backlog.delete()[0]:
+        return
+    alike.filter(state=Job.State.DONE, subject__unasked=True).delete()  # or they would bury all others
+    fit = Fit.objects.filter(model__name=inventory.live_model, preposition=preposition, current=True).first()
+    recipe = fit.recipe if fit and fit.recipe in RECIPES else DEFAULT_RECIPE
+    with suppress(RefusedError):  # the tagged corpus is not one of the inventory's
+        corpora = list(inventory.corpora.all())
+        plan = plan_training(
+            OPERATOR, inventory, inventory.live_model, corpora, recipe=recipe, preposition=preposition
+        )
+        plan.subject["unasked"] = True
+        jobs.start(plan)
+
+
+def keep_up() -> None:
+    if not settings.PDEP_RETRAIN_AFTER:
+        return
+    fresh = Change.objects.filter(inventory=OuterRef("pk"), id__gt=OuterRef("counted_change"))
+    for inventory in Inventory.objects.filter(Exists(fresh)):
+        _count_new_edits(inventory)
+    for backlog in Backlog.objects.filter(edits__gte=settings.PDEP_RETRAIN_AFTER).select_related("inventory"):
+        _retrain(backlog)

@@ -1,0 +1,47 @@
+"""Accepting all that is sure, and the queue of likely mistakes."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from annotations.models import Role
+from annotations.permissions import Actor
+from annotations.queries import confidence
+from annotations.queries.opening import open_scope
+from annotations.queries.updates import latest_change
+from classifiers.evaluation import SURE
+from pdep.web import workbench
+from pdep.web.legend import Legend
+from pdep.web.navigation import open_preposition, whole_number
+
+
+@require_safe
+def sure(request: HttpRequest, inventory: str) -> HttpResponse:
+    actor, asked = Actor.of(request.user), request.GET
+    actor.require(Role.LEXICOGRAPHER)
+    scope = open_scope(actor, inventory, asked.get("preposition", ""), model=asked.get("model", ""))
+    percent = min(whole_number(request, "percent"), 100) or round(100 * SURE)
+    context = {
+        "inventory": scope.inventory,
+        "scope": scope,
+        "percent": percent,
+        "confidence": str(percent / 100),
+        "outlooks": confidence.outlook(scope, percent / 100),
+        "enough": confidence.ENOUGH,
+    }
+    return render(request, "review/sure.html", context)
+
+
+@require_safe
+def mistakes(request: HttpRequest, inventory: str, preposition: str) -> HttpResponse:
+    Actor.of(request.user).require(Role.LEXICOGRAPHER)
+    scope = open_preposition(request, inventory, preposition)
+    if rows := workbench.more_rows(request, scope, "review/rows.html"):
+        return rows
+    since, found = latest_change(scope), confidence.disputes(scope)
+    offers = {key: {f"{int(100 * odds)}%": instead.version} for key, instead, odds, _ in found}
+    context = workbench.frame(scope, Legend(scope)) | workbench.listing(
+        scope, since, list(offers), judgements=offers
+    )
+    context["listing"]["disputed"] = dict(zip(offers, context["listing"]["versions"], strict=True))
+    return render(request, "review/mistakes.html", context)
