@@ -40,6 +40,16 @@ def former_senses(inventory: Inventory, preposition: str) -> list[Sense]:
     return in_order(gone.filter(preposition=inventory.owner(preposition)).select_related("merged_into"))
 
 
+def successors(inventory: Inventory) -> dict[int, Sense]:
+    """For the id of each sense there has been: itself, or the one that it has ended up merged into."""
+    senses = inventory.senses.in_bulk()
+
+    def last(sense: Sense) -> Sense:
+        return last(senses[sense.merged_into_id]) if sense.merged_into_id else sense
+
+    return {key: last(sense) for key, sense in senses.items()}
+
+
 def core_senses(senses: Iterable[Sense]) -> dict[int, int]:
     """The core sense of each subsense, by id. The labels say it: 2(1a) and 1(1)-1 are under 1(1)."""
     numbered = [(sense.id, re.fullmatch(r"\d+\((\d+)(\w*)\)(.*)", sense.label)) for sense in in_order(senses)]

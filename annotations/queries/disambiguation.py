@@ -6,10 +6,11 @@ from functools import lru_cache
 from typing import IO, Any
 
 from annotations.errors import ForbiddenError, RefusedError
-from annotations.models import Fit, Instance, Role, Sense, TrainedModel
+from annotations.models import Fit, Instance, PatternBox, Role, Sense, TrainedModel
 from annotations.permissions import Actor
 from annotations.queries.answers import marks, spell
 from annotations.queries.blindness import veiled
+from annotations.queries.dictionary import successors
 from classifiers.portable import Disambiguator, Outcome, write_model
 from classifiers.resources import ResourceError
 
@@ -37,7 +38,10 @@ class _Weights(Mapping[str, bytes]):
 
 def _outcomes(model: TrainedModel) -> Iterator[tuple[str, Outcome]]:
     """As the senses are now: renumbered, or merged into others."""
-    senses, meanings = model.inventory.senses.select_related("box").in_bulk(), marks(model.inventory)
+    senses, meanings = successors(model.inventory), marks(model.inventory)
+    classes = dict(
+        PatternBox.objects.filter(sense__inventory=model.inventory).values_list("sense", "tpp_class")
+    )
     for answer, tag in spell(
         model.inventory.answers.filter(exploitation="").values_list("id", flat=True)
     ).items():
@@ -45,9 +49,7 @@ def _outcomes(model: TrainedModel) -> Iterator[tuple[str, Outcome]]:
             yield str(answer), Outcome(tag.mark, meanings.get(tag.mark, ""), is_mark=True)
         elif len(tag.sense_ids) == 1:
             sense = senses[tag.sense_ids[0]]
-            while sense.merged_into_id:
-                sense = senses[sense.merged_into_id]
-            sense_class = str((sense.box_contents() or {}).get("tpp_class", "")).strip()
+            sense_class = classes.get(sense.id, "").strip()
             retired = Outcome("unk", "A sense that has been retired", is_mark=True)
             yield str(answer), Outcome(sense.label, sense.definition, sense_class) if sense.live else retired
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from django.db.models import Max, Q, QuerySet
 
 from annotations.errors import NotFoundError
-from annotations.models import Change, Edit, Instance, Inventory, Role, Sense
+from annotations.models import Change, Edit, Instance, Inventory, Notice, Role, Sense
 from annotations.models.dictionary import field_title
 from annotations.permissions import Actor
 from annotations.queries.answers import Spelt, spell
@@ -164,3 +164,10 @@ def with_differences(
         edits = edits.filter(kind__in=["sense"] if sense else OF_INSTANCES, subject=sense or instance or 0)
     described = describe(list(edits))
     return [(made, [edit for edit in described if edit.change_id == made.id]) for made in page]
+
+
+def notices(actor: Actor) -> QuerySet[Notice]:
+    """They quote tags, so they wait while the actor is in a blind round."""
+    actor.require(Role.READER)
+    own = Notice.objects.filter(user=actor.user_id).order_by("id")
+    return own if veiled(actor) is None else own.none()

@@ -10,7 +10,7 @@ from annotations.models import Answer, Inventory
 from annotations.models.dictionary import natural_order
 from annotations.permissions import OPERATOR
 from annotations.queries.answers import Spelt, marks
-from annotations.queries.dictionary import senses_of
+from annotations.queries.dictionary import senses_of, successors
 
 
 class Chosen(NamedTuple):
@@ -51,6 +51,9 @@ def answer_chosen(inventory: Inventory, preposition: str, chosen: Chosen) -> tup
         return None, Spelt()
     labels = dict(senses_of(OPERATOR, inventory, preposition).values_list("id", "label"))
     ids: dict[str | int, int] = {name: key for key, label in labels.items() for name in (key, label)}
+    if any(isinstance(name, int) and name not in ids for name in chosen.senses):
+        # A tag may have waited in a browser while its sense was merged.
+        ids |= {key: sense.id for key, sense in successors(inventory).items() if sense.id in labels}
     for name in chosen.senses:
         if name not in ids:
             valid = ", ".join(sorted(labels.values(), key=natural_order)) or "none yet"

@@ -61,16 +61,16 @@ class StaleError(ConflictError):
         super().__init__(f"Someone has changed {what} since you read it, so nothing was saved.", conflicts)
         self.kind, self.subject, self.what = kind, subject, what
 
-    def tell_the_other(self, actor: Actor) -> None:
+    def tell_both(self, actor: Actor) -> None:
         edits = Edit.objects.filter(kind=self.kind.name, subject=self.subject).order_by("-change")
-        other = edits.values_list("change__author", flat=True).first()
-        if other and actor.user_id and other != actor.user_id:
-            name, first = User.objects.get(id=actor.user_id), self.conflicts[0]
-            wanted, stands = (f"“{as_text(first[side])[:200]}”" for side in ("yours", "theirs"))
-            clash = f"{name} was changing {self.what} at the same time as you"
-            Notice.objects.get_or_create(
-                user_id=other, text=f"{clash}: to {wanted}, where you have {stands}."
-            )
+        people = User.objects.in_bulk([actor.user_id, *edits.values_list("change__author", flat=True)[:1]])
+        loser, winner = people.pop(actor.user_id or 0, None), next(iter(people.values()), None)
+        if winner:
+            self.args = (str(self).replace("Someone", winner.username, 1),)
+        if winner and loser:
+            wanted, stands = (f"“{as_text(self.conflicts[0][side])[:200]}”" for side in ("yours", "theirs"))
+            clash = f"{loser} was changing {self.what} at the same time as you"
+            winner.notices.get_or_create(text=f"{clash}: to {wanted}, where you have {stands}.")
 
 
 @contextmanager
@@ -82,7 +82,7 @@ def writing(actor: Actor, inventory: Inventory) -> Iterator[None]:
                 Inventory.objects.select_for_update(no_key=True).get(id=inventory.id)
             yield
     except StaleError as error:
-        error.tell_the_other(actor)
+        error.tell_both(actor)
         raise
 
 

@@ -43,6 +43,8 @@ def write_entry(
         if made := already_made(actor, uid):
             return made
         entry, new = inventory.entries.get_or_create(preposition=preposition)
+        if guidelines is None and (not new or inventory.senses.filter(preposition=preposition).exists()):
+            raise RefusedError(f'{inventory} has "{preposition}" already.')
         text = entry.guidelines if guidelines is None else checked_text(guidelines, "text")
         if text != entry.guidelines and was is not None and was.split() != entry.guidelines.split():
             conflict = {"theirs": entry.guidelines, "yours": text}

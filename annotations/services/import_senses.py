@@ -2,9 +2,11 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import Any
 
 from annotations.formats.records import BoxRecord, InstanceRecord, Place, Problem, SenseRecord, TagRecord
 from annotations.models import Inventory, PatternBox, Sense
+from annotations.queries.dictionary import successors
 from annotations.wording import count
 
 
@@ -13,14 +15,12 @@ def senses_by_label(inventory: Inventory) -> dict[tuple[str, str], Sense]:
 
     A file may be older than a renumbering or a merge, so labels that are out of use are known too.
     """
-    senses = inventory.senses.exclude(status=Sense.Status.WITHDRAWN).in_bulk()
-
-    def successor(sense: Sense) -> Sense:
-        return successor(senses[sense.merged_into_id]) if sense.merged_into_id in senses else sense
-
-    by_rank = sorted(senses.values(), key=lambda sense: (sense.live, sense.id))
-    named = [(sense.given_label, sense) for sense in by_rank] + [(sense.label, sense) for sense in by_rank]
-    return {(sense.preposition, label): successor(sense) for label, sense in named}
+    now = successors(inventory)
+    known = inventory.senses.exclude(status=Sense.Status.WITHDRAWN)
+    rows = known.values_list("status", "id", "preposition", "given_label", "label")
+    by_rank: list[Any] = sorted((status in Sense.LIVE, *rest) for status, *rest in rows)
+    given = {(preposition, label): now[key] for _, key, preposition, label, _ in by_rank}
+    return given | {(preposition, label): now[key] for _, key, preposition, _, label in by_rank}
 
 
 def write_senses(

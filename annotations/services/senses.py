@@ -59,9 +59,19 @@ def _same(old: object, new: object) -> bool:
 
 
 def edit(
-    actor: Actor, sense: Sense, fields: Mapping[str, Any], *, version: int | None = None, uid: str = ""
+    actor: Actor,
+    sense: Sense,
+    fields: Mapping[str, Any],
+    *,
+    version: int | None = None,
+    was: Mapping[str, Any] | None = None,
+    uid: str = "",
 ) -> Change | None:
-    """Set `definition` or fields of the box. Defining a provisional sense puts it in the dictionary."""
+    """Set `definition` or fields of the box. Defining a provisional sense puts it in the dictionary.
+
+    A stale `version` refuses any edit. With `was`, the values that were read, only a field that someone
+    else has changed does.
+    """
     actor.require(Role.EDITOR)
     fields = {k: checked_text(v, field_title(k)) if isinstance(v, str) else v for k, v in fields.items()}
     with writing(actor, sense.inventory):
@@ -73,10 +83,13 @@ def edit(
         changed = {name: value for name, value in fields.items() if not _same(current[name], value)}
         if not changed:
             return None
-        if version not in (None, sense.version):
+        if old["definition"].strip() and not changed.get("definition", "kept").strip():
+            raise RefusedError(f"{sense} cannot be left without a definition. Retire it if it is no sense.")
+        stale = [name for name in changed if was and name in was and not _same(was[name], current[name])]
+        if stale := stale if version in (None, sense.version) else list(changed):
             conflicts = [
-                {"field": name, "version": sense.version, "theirs": current[name], "yours": value}
-                for name, value in changed.items()
+                {"field": name, "version": sense.version, "theirs": current[name], "yours": changed[name]}
+                for name in stale
             ]
             raise StaleError(SENSE, sense.id, str(sense), conflicts)
         summary = f"Edited {sense}: {', '.join(map(field_title, changed))}"

@@ -1,6 +1,6 @@
 """What the resources share: who is asking, checked input, and pages of results."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from rest_framework import serializers
@@ -11,6 +11,7 @@ from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from annotations.errors import RefusedError
 from annotations.models import Inventory, Role
 from annotations.permissions import Actor
 from annotations.queries import catalogue
@@ -57,6 +58,14 @@ class Write(InInventory):
     )
 
 
+def _strays(serializer: Any, data: Any) -> Iterator[str]:
+    for name, value in data.items():
+        if name not in serializer.fields:
+            yield name
+        elif isinstance(serializer.fields[name], serializers.Serializer):
+            yield from _strays(serializer.fields[name], value)
+
+
 class Pages(PageNumberPagination):
     page_size = 100
     page_size_query_param = "page_size"
@@ -83,7 +92,14 @@ class Resource(GenericAPIView[Any]):
         return self._checked(shape(data=self.request.query_params))
 
     def body(self, shape: type[Serializer], *, partial: bool = False) -> dict[str, Any]:
-        return self._checked(shape(data=self.request.data, partial=partial))
+        serializer = shape(data=self.request.data, partial=partial)
+        checked = self._checked(serializer)
+        # Where every field may be left out, a misspelt one would pass for an edit that was made.
+        if partial and (
+            strays := sorted(set(_strays(serializer, self.request.data)) - Write().fields.keys())
+        ):
+            raise RefusedError(f'"{strays[0]}" cannot be changed here.')
+        return checked
 
     @staticmethod
     def _checked(serializer: Serializer) -> dict[str, Any]:

@@ -50,9 +50,17 @@ class NewSense(Write):
     definition = text_field()
 
 
-class SenseEdit(Serializer):
+class SenseFields(Serializer):
     definition = serializers.CharField(allow_blank=True)
     pattern_box = PatternBoxSerializer()
+
+    @staticmethod
+    def flat(fields: dict[str, Any]) -> dict[str, Any]:
+        return dict(fields.pop("pattern_box", {})) | fields
+
+
+class SenseEdit(SenseFields):
+    was = SenseFields(help_text="The fields as you read them. The edit is refused if one has changed since.")
     version = id_field(help_text="As you read it. The edit is refused if the sense has changed since.")
     change_id = serializers.CharField(max_length=100)
 
@@ -89,7 +97,7 @@ class OneSense(Resource):
     def patch(self, request: Request, id: int) -> Response:
         """Change the definition, or some fields of the pattern box."""
         edit = self.body(SenseEdit, partial=True)
-        version, uid = edit.pop("version", None), edit.pop("change_id", "")
-        fields = edit.pop("pattern_box", {}) | edit
-        senses.edit(self.actor, dictionary.sense(self.actor, id), fields, version=version, uid=uid)
+        checks = {"version": edit.pop("version", None), "was": SenseFields.flat(edit.pop("was", {}))}
+        uid = edit.pop("change_id", "")
+        senses.edit(self.actor, dictionary.sense(self.actor, id), SenseFields.flat(edit), uid=uid, **checks)
         return self.get(request, id)

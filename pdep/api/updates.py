@@ -5,8 +5,8 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotations.models import Notice, Role
-from annotations.queries import review, updates
+from annotations.models import Role
+from annotations.queries import history, review, updates
 from annotations.services.changes import dismiss_notice
 from pdep.api.base import InstanceFilter, Resource, Serializer, id_field
 from pdep.api.instances import InstanceSerializer
@@ -58,8 +58,7 @@ class Notices(Resource):
     @extend_schema(responses=NoticeSerializer(many=True))
     def get(self, request: Request) -> Response:
         """Of edits by others that clashed with yours."""
-        self.actor.require(Role.READER)
-        return self.page(Notice.objects.filter(user=self.actor.user_id).order_by("id"))
+        return self.page(history.notices(self.actor))
 
 
 class OneNotice(Resource):

@@ -70,6 +70,7 @@ def box(request: HttpRequest, sense_id: int) -> HttpResponse:
         "next": next(iter(legend.senses[position + 1 :]), None),
         "others": [other for other in legend.senses if other != sense],
         "form": BoxForm(sense),
+        "stored": {"definition": sense.definition} | (sense.box_contents() or PatternBox().contents()),
         "editable": actor.has(Role.EDITOR) and sense.live,
         "examples": examples(scope, EXAMPLES).get(sense.id, []),
         "instance_count": legend.usage[sense.id].by_corpus.total(),

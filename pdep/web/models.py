@@ -13,11 +13,12 @@ from classifiers.recipes import DEFAULT_RECIPE, RECIPES
 def models(request: HttpRequest, inventory: str) -> HttpResponse:
     actor = Actor.of(request.user)
     found = catalogue.inventory(actor, inventory)
+    corpora = catalogue.corpora(actor, found)
     context = {
         "inventory": found,
         "models": learning.summaries(actor, found),
-        "corpora": catalogue.corpora(actor, found),
-        "all_corpora": catalogue.all_corpora(actor),
+        "corpora": corpora,
+        "all_corpora": sorted(catalogue.all_corpora(actor), key=lambda corpus: corpus not in corpora),
         "recipes": RECIPES.values(),
         "default_recipe": DEFAULT_RECIPE,
     }

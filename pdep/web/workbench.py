@@ -5,6 +5,7 @@ static/js/listing.js asks the same address for more sentences, with `rows`.
 """
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
@@ -28,18 +29,16 @@ def more_rows(request: HttpRequest, scope: Scope, template: str) -> HttpResponse
 
 def frame(scope: Scope, legend: Legend) -> dict[str, Any]:
     """For the parts of the page around the listing."""
-    fits = (
-        scope.model.fits.filter(preposition=scope.inventory.owner(scope.preposition)) if scope.model else None
-    )
-    return {
+    context = {
         "inventory": scope.inventory,
         "preposition": scope.preposition,
         "scope": scope,
         "legend": legend,
-        "stale": lambda: (
-            fits is not None and scope.actor.has(Role.READER) and learning.stale(fits, scope.inventory)
-        ),
     }
+    if scope.model and scope.actor.has(Role.READER) and not scope.judging:
+        fits = scope.model.fits.filter(preposition=scope.inventory.owner(scope.preposition))
+        return context | {"stale": partial(learning.stale, fits, scope.inventory)}
+    return context
 
 
 def listing(scope: Scope, since: int, ids: Sequence[int], **more: Any) -> dict[str, Any]:

@@ -18,21 +18,35 @@ const say = (value) => (typeof value === "boolean" ? (value ? "ticked" : "not ti
 /** Send it again, now based on what they wrote. */
 function insist(entry) {
   const { was, ...body } = entry.body;
-  for (const { instance, version } of entry.refusal.conflicts) {
-    if (body.versions) body.versions = body.versions.with(body.instances.indexOf(instance), version);
-    else if (version) body.version = version;
+  for (const { instance, version } of body.versions ? entry.refusal.conflicts : []) {
+    body.versions = body.versions.with(body.instances.indexOf(instance), version);
   }
   outbox.update(entry, { body, refusal: null });
 }
 
-/** Of a bulk tag, the instances that no one else touched are still saved. */
+/** Take out of an entry what they have changed. False if nothing is left to save. */
+function without({ body, paint }, conflicts) {
+  for (const { field, instance } of conflicts) {
+    delete body[field];
+    delete body.pattern_box?.[field];
+    delete paint?.tags?.[instance];
+  }
+  if (body.pattern_box) return Object.keys(body.pattern_box).length > 0 || body.definition !== undefined;
+  const keep = body.versions?.map((_, index) => body.instances[index] in paint.tags);
+  for (const name of PER_INSTANCE) body[name] &&= body[name].filter((_, index) => keep[index]);
+  return Object.keys(paint.tags ?? {}).length > 0;
+}
+
+/** Whatever no one else touched is still saved, of this entry and of those that waited for it. */
 function yieldTo(entry) {
-  const theirs = new Set(entry.refusal.conflicts.map(({ instance }) => instance));
-  const keep = entry.body.versions ? entry.body.instances.map((id) => !theirs.has(id)) : [];
-  if (!keep.includes(true)) return outbox.drop(entry);
-  for (const name of PER_INSTANCE) entry.body[name] &&= entry.body[name].filter((_, index) => keep[index]);
-  for (const id of theirs) delete entry.paint.tags[id];
-  outbox.update(entry, { refusal: null });
+  const { conflicts } = entry.refusal;
+  const about = new Set(entry.about);
+  const later = outbox.entries.filter((other) => other.at > entry.at && other.about?.some((thing) => about.has(thing)));
+  // The last first, so that none is sent before it has been dealt with.
+  for (const one of [entry, ...later].reverse()) {
+    if (without(one, conflicts)) outbox.update(one, { refusal: null, contested: true });
+    else outbox.drop(one);
+  }
 }
 
 function refused(entry) {

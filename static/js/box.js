@@ -2,7 +2,7 @@
 
 import { get, request } from "./api.js";
 import { completing } from "./complete.js";
-import { count, debounced, element } from "./dom.js";
+import { count, debounced, element, pageData } from "./dom.js";
 import { goOn } from "./forms.js";
 import { outbox } from "./outbox.js";
 import { toast } from "./toast.js";
@@ -14,7 +14,9 @@ const form = document.getElementById("box");
 const { sense, name, preposition } = form.dataset;
 const path = `senses/${sense}/`;
 const controls = [...form.querySelectorAll("textarea, input")];
+// As the form shows it, and as the server has it: an imported value may differ in its spaces and commas.
 let saved = contents();
+const stored = pageData("stored");
 let trainAfter = null;
 
 function contents() {
@@ -22,9 +24,8 @@ function contents() {
   return { ...values, [POSITIONS]: new FormData(form).getAll(POSITIONS).join(" ") };
 }
 
-function fieldsOf({ body }) {
-  return { ...body.pattern_box, ...("definition" in body && { definition: body.definition }) };
-}
+const nested = ({ definition, ...box }) => ({ pattern_box: box, definition });
+const fieldsOf = ({ body: { pattern_box, definition } }) => ({ ...pattern_box, ...(definition !== undefined && { definition }) });
 
 const unsent = () => outbox.entries.filter((entry) => entry.path === path);
 
@@ -43,11 +44,12 @@ function train() {
 
 function save(thenTrain) {
   if (!dirty()) return thenTrain ? train() : toast("There is nothing new to save.");
-  const { definition, ...box } = edited();
-  // Each save that is still on its way will have raised the version by one.
-  const version = Number(form.dataset.version) + unsent().filter(({ refusal }) => !refusal).length;
-  const body = { pattern_box: box, version, ...(definition !== undefined && { definition }) };
-  const entry = outbox.add({ method: "PATCH", path, body, title: `the pattern box of ${name}` });
+  const fields = edited();
+  const read = Object.assign({ ...stored }, ...unsent().map(fieldsOf));
+  const was = Object.fromEntries(Object.keys(fields).map((field) => [field, read[field]]));
+  const body = { ...nested(fields), was: nested(was) };
+  const about = Object.keys(fields).map((field) => path + field);
+  const entry = outbox.add({ method: "PATCH", path, body, about, title: `the pattern box of ${name}` });
   if (thenTrain) trainAfter = entry;
 }
 
@@ -102,17 +104,24 @@ form.addEventListener("keydown", (event) => {
   }
 });
 form.addEventListener("input", () => (document.getElementById("box-state").textContent = dirty() ? "Not saved yet." : ""));
+document.querySelector("aside").addEventListener("click", (event) => {
+  if (!(event.target.closest("button") && dirty())) return;
+  event.preventDefault();
+  event.stopPropagation();
+  toast("Save the box first.");
+});
 addEventListener("beforeunload", (event) => dirty() && event.preventDefault());
 
-outbox.addEventListener("saved", ({ detail: { entry, answer } }) => {
+outbox.addEventListener("saved", ({ detail: { entry } }) => {
   if (entry.path !== path) return;
   saved = { ...saved, ...fieldsOf(entry) };
-  form.dataset.version = answer.version;
+  Object.assign(stored, fieldsOf(entry));
+  if (entry.contested) saved = contents(); // what was given up is no unsaved work
   if (entry === trainAfter) train();
   else if (!dirty() && !unsent().length) goOn({ summary: `Saved ${name}` });
 });
 outbox.addEventListener("dropped", ({ detail: { entry } }) => {
   if (entry.path !== path) return;
-  saved = { ...saved, ...fieldsOf(entry) };
-  location.reload();
+  saved = contents();
+  setTimeout(() => unsent().length || location.reload());
 });

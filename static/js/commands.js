@@ -21,16 +21,20 @@ function effect({ store }, ids, wanted) {
 /** After one line is dealt with, go to the next; after a selection is, let it go. */
 function goOn({ listing }) {
   if (listing.selected.size) listing.select(listing.ids, false);
-  else listing.moveTo(listing.cursor + 1);
+  else {
+    const last = listing.cursor === listing.ids.length - 1;
+    listing.moveTo(listing.cursor + 1);
+    listing.finished = last;
+  }
 }
 
-/** A bulk action says first what it will do. */
+/** An action on anything but the line under the cursor says first what it will do. */
 function carryOut(bench, title, ids, wanted, write) {
   const go = () => {
     write();
     goOn(bench);
   };
-  if (ids.length > 1) confirm(title, `This ${effect(bench, ids, wanted)}.`, go);
+  if (ids.length > 1 || ids[0] !== bench.listing.current) confirm(title, `This ${effect(bench, ids, wanted)}.`, go);
   else go();
 }
 
@@ -39,10 +43,15 @@ function setTag(bench, version, ids = bench.listing.chosen) {
   carryOut(bench, title, ids, () => version, () => writes.tag(bench.store, ids, version));
 }
 
-/** Change the tag under the cursor, and stay there. */
-function amend({ store, listing }, change) {
-  const tag = tagOf(store.read("tags", listing.current));
-  writes.tag(store, [listing.current], versionOf({ ...tag, ...change(tag) }));
+/** Change a line's tag, and stay there. */
+function amend({ store, listing }, change, id = listing.current) {
+  const tag = tagOf(store.read("tags", id));
+  writes.tag(store, [id], versionOf({ ...tag, ...change(tag) }));
+}
+
+function notInRound({ store }) {
+  if (store.data.judging) toast("Notes and flags wait until the round is closed. The mark unk says that you are in doubt.");
+  return !store.data.judging;
 }
 
 function alternative(bench, id) {
@@ -54,8 +63,11 @@ export const reading = {
   up: ({ listing }) => listing.moveTo(listing.cursor - 1),
   pageDown: ({ listing }) => listing.moveTo(listing.cursor + SCREEN),
   pageUp: ({ listing }) => listing.moveTo(listing.cursor - SCREEN),
+  first: ({ listing }) => listing.moveTo(0),
+  last: ({ listing }) => listing.moveTo(Infinity),
   inspect: ({ inspector }) => inspector.toggle(),
   suggestions: () => document.querySelector("[data-preference=suggestions]")?.click(),
+  focus: (bench) => bench.focus(),
   help: showKeys,
 };
 
@@ -70,6 +82,7 @@ export const writing = {
   digit(bench, digit, asAlternative) {
     const id = bench.keys[digit];
     if (id && asAlternative) alternative(bench, id);
+    else if (bench.listing.finished && !bench.listing.selected.size) toast("That was the last line. Move to a line to tag it again.");
     else if (id) setTag(bench, versionOf({ senses: [id] }));
   },
   pick(bench, ids = bench.listing.chosen) {
@@ -99,15 +112,19 @@ export const writing = {
     goOn(bench);
   },
   exploit(bench) {
+    const { store, listing } = bench;
     const kinds = ["", ...Object.keys(exploitations)];
-    amend(bench, ({ exploitation }) => ({ exploitation: kinds[(kinds.indexOf(exploitation) + 1) % kinds.length] }));
+    // Tagging has moved the cursor on, so on an untagged line it means the one above.
+    const id = store.read("tags", listing.current) ? listing.current : listing.ids[Math.max(listing.cursor - 1, 0)];
+    amend(bench, ({ exploitation }) => ({ exploitation: kinds[(kinds.indexOf(exploitation) + 1) % kinds.length] }), id);
   },
-  flag({ store, listing: { current } }) {
-    if (!store.data.judging) writes.note(store, current, { discuss: !store.read("notes", current).discuss });
+  flag(bench) {
+    const { store, listing } = bench;
+    if (notInRound(bench)) writes.note(store, listing.current, { discuss: !store.read("notes", listing.current).discuss });
   },
-  note({ store, listing: { current } }) {
-    const old = store.read("notes", current).text;
-    if (!store.data.judging) askForNote(old, (text) => text !== old && writes.note(store, current, { text }, old));
+  note(bench) {
+    const [id, old] = [bench.listing.current, bench.store.read("notes", bench.listing.current).text];
+    if (notInRound(bench)) askForNote(old, (text) => text !== old && writes.note(bench.store, id, { text }, old));
   },
   undo: (bench) => bench.show(writes.reverse(bench.store, "undo")),
   redo: (bench) => bench.show(writes.reverse(bench.store, "redo")),

@@ -48,7 +48,9 @@ export class Inspector {
     if (!button) return;
     button.ariaExpanded = withTree;
     frame.hidden = !withTree;
-    if (withTree) frame.replaceChildren(element("img", { src: button.dataset.tree, alt: "The dependency tree" }));
+    if (!withTree) return;
+    const image = element("img", { src: button.dataset.tree, alt: "The dependency tree", onload: () => frame.replaceChildren(image) });
+    frame.replaceChildren(element("p", {}, "Drawing…"));
   }
 
   #click({ target, shiftKey }) {

@@ -23,6 +23,7 @@ const form = document.getElementById("view");
 const panes = document.getElementById("panes");
 const search = document.getElementById("q");
 const scrolled = new Map();
+let resorted = false;
 const DEFAULTS = { order: "corpus", wfr2: "h", fer2: "l" };
 
 function view() {
@@ -35,6 +36,7 @@ function fetchParts(query, parts) {
 }
 
 function refresh(name) {
+  if (!name.startsWith("find")) resorted = ["order", "seed"].includes(name);
   history[name.startsWith("find") ? "replaceState" : "pushState"](null, "", `?${view()}`);
   return fetchParts(view(), PARTS[name] ?? EVERYTHING);
 }
@@ -68,7 +70,7 @@ outbox.addEventListener("saved", recount);
 panes.addEventListener("htmx:oobBeforeSwap", ({ target }) => scrolled.set(target.id, { feature: target.ariaLabel, top: target.scrollTop }));
 panes.addEventListener("htmx:oobAfterSwap", ({ target }) => {
   const before = scrolled.get(target.id);
-  if (target.id === "lines") openBench();
+  if (target.id === "lines") openBench({ resorted });
   else if (before?.feature && before.feature === target.ariaLabel) target.scrollTop = before.top;
 });
 document.querySelector("#values :checked")?.scrollIntoView({ block: "center" });

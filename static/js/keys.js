@@ -7,6 +7,8 @@ const KEYS = [
   ["up", ["ArrowUp", "k"], "Previous line"],
   ["pageDown", ["PageDown"], "A screen further"],
   ["pageUp", ["PageUp"], "A screen back"],
+  ["first", ["Home"], "The first line"],
+  ["last", ["End"], "As far down as has been fetched"],
   ["toggle", [" ", "x"], "Select the line, or let it go"],
   ["extendDown", ["Shift+ArrowDown", "J"], "Select a range downwards"],
   ["extendUp", ["Shift+ArrowUp", "K"], "Select a range upwards"],
@@ -42,6 +44,7 @@ function nameOf({ key, ctrlKey, metaKey, shiftKey }) {
 export function listen(run) {
   document.addEventListener("keydown", (event) => {
     const { target } = event;
+    if (event.key === "Escape" && target.matches(".panes select")) return run("focus");
     if (event.defaultPrevented || event.altKey || target.closest(TYPED_IN)) return;
     if (NATIVE.includes(event.key) && target.closest("a, button, summary, input")) return;
     // By the key's place, since Shift changes what it types; unless that is a command of its own.

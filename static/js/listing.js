@@ -9,6 +9,8 @@ const RETRY_SECONDS = 2;
 export class Listing {
   selected = new Set();
   cursor = 0;
+  /** The last line has been dealt with, so a key too many must not change it. */
+  finished = false;
   #anchor = null;
   #rows = new Map();
 
@@ -38,6 +40,7 @@ export class Listing {
   /** Never onto a row that has not come yet, which could be tagged unseen. */
   moveTo(position, { selecting = false } = {}) {
     const from = this.current;
+    this.finished = false;
     if (!selecting) this.#anchor = null;
     this.#anchor ??= this.cursor;
     const anchor = this.#anchor;

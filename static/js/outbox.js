@@ -46,13 +46,23 @@ class Outbox extends EventTarget {
     if (this.#sending) return;
     this.#sending = true;
     let entry;
-    while ((entry = this.entries.find(({ refusal }) => !refusal))) {
+    while ((entry = this.#next())) {
       if (!(await this.#send(entry))) {
         setTimeout(() => this.flush(), RETRY_SECONDS * 1000);
         break;
       }
     }
     this.#sending = false;
+  }
+
+  /** An entry waits for any earlier refused one that is `about` the same thing. */
+  #next() {
+    const undecided = new Set();
+    return this.entries.find(({ refusal, about = [] }) => {
+      if (!refusal && !about.some((thing) => undecided.has(thing))) return true;
+      for (const thing of about) undecided.add(thing);
+      return false;
+    });
   }
 
   /** False if it is worth sending again as it is. */

@@ -1,7 +1,7 @@
 /** Which digit tags with which sense. It is kept, so that a key does not change its meaning under one's fingers. */
 
-import { kept } from "./dom.js";
-import { senses } from "./tags.js";
+import { element, kept } from "./dom.js";
+import { chips, definitionOf, senses } from "./tags.js";
 
 const DIGITS = [..."1234567890"];
 
@@ -25,5 +25,10 @@ export function shortcuts(preposition, { afresh = false } = {}) {
     shown.textContent = DIGITS.find((digit) => keys[digit] === Number(shown.dataset.keyFor)) ?? "";
     shown.hidden = !shown.textContent;
   }
+  const strip = DIGITS.filter((digit) => keys[digit]).map((digit) => {
+    const [version, key] = [String(keys[digit]), element("kbd", {}, digit)];
+    return element("span", { title: definitionOf(version) }, key, " ", ...chips(version), " ", definitionOf(version));
+  });
+  document.getElementById("digits").replaceChildren(...strip);
   return keys;
 }

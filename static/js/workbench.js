@@ -15,7 +15,7 @@ import { steps } from "./writes.js";
 let bench = null;
 
 class Bench {
-  constructor(root, data) {
+  constructor(root, data, selected) {
     this.root = root;
     this.writable = root.querySelector("[data-do=pick]") !== null;
     this.highlighted = new Set(data.ids.slice(0, data.highlighted ?? 0));
@@ -31,7 +31,7 @@ class Bench {
       onSelect: () => this.#showButtons(),
     });
     this.listing.paint();
-    this.listing.select(this.writable ? this.highlighted : []);
+    this.listing.select(selected ?? (this.writable ? this.highlighted : []));
     this.inspector.load();
     this.#refresh([]);
   }
@@ -70,12 +70,14 @@ class Bench {
   }
 }
 
-/** Call it whenever the page has a new listing. */
-export function openBench() {
+/** Call it whenever the page has a new listing. One that is only `resorted` keeps its selection. */
+export function openBench({ resorted = false } = {}) {
   if (bench?.root.isConnected) return;
   bench?.store.close();
   const data = pageData("listing");
-  bench = data && new Bench(document.getElementById("lines"), data);
+  const selected = resorted && bench ? data?.ids.filter((id) => bench.listing.selected.has(id)) : null;
+  bench = data && new Bench(document.getElementById("lines"), data, selected);
+  if (document.activeElement === document.body) bench?.focus();
 }
 
 function run(name, ...more) {
@@ -114,9 +116,15 @@ outbox.addEventListener("saved", ({ detail: { entry, answer } }) => {
 });
 outbox.addEventListener("dropped", () => bench?.store.poll().then(() => bench.inspector.follow()));
 document.addEventListener("click", click);
+for (const dialog of document.querySelectorAll("dialog")) {
+  dialog.addEventListener("close", () => document.querySelector("dialog[open]") || bench?.focus());
+}
+let byMouse = false;
+document.addEventListener("pointerdown", () => (byMouse = true));
+document.addEventListener("keydown", () => (byMouse = false));
+document.addEventListener("change", ({ target }) => byMouse && target.matches(".panes select") && bench?.focus());
 document.addEventListener("dblclick", ({ target }) => target.closest(".listing tbody td:not(:has(input, button))") && run("inspect"));
 listen(run);
 openBench();
-bench?.focus();
 
 export const focusBench = () => bench?.focus();

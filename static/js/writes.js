@@ -4,11 +4,19 @@ import { count } from "./dom.js";
 import { outbox } from "./outbox.js";
 import { nameOf, tagOf } from "./tags.js";
 
-/** Each step is the entry that made it, and the paint that its undoing brings back. */
-export const steps = { undo: [], redo: [] };
+const REMEMBERED = 50;
+const batch = new URLSearchParams(location.search).get("batch");
+const name = `pdep:${document.body.dataset.user}:steps:${location.pathname}:${batch}`;
+
+/** Each step has the entry that made it, and the paint that its undoing brings back. They outlast a reload. */
+export const steps = JSON.parse(sessionStorage.getItem(name)) ?? { undo: [], redo: [] };
 
 outbox.addEventListener("dropped", ({ detail }) => {
-  for (const name in steps) steps[name] = steps[name].filter(({ entry }) => entry !== detail.entry);
+  for (const stack in steps) steps[stack] = steps[stack].filter(({ entry }) => entry.id !== detail.entry.id);
+});
+addEventListener("pagehide", () => {
+  sessionStorage.removeItem(name); // first, in case there is no room for the new ones
+  sessionStorage.setItem(name, JSON.stringify({ undo: steps.undo.slice(-REMEMBERED), redo: steps.redo.slice(-REMEMBERED) }));
 });
 
 const each = (ids, value) => Object.fromEntries(ids.map((id, index) => [id, value(id, index)]));
@@ -18,7 +26,7 @@ function send(store, { kind, values, ...entry }, stack = "undo") {
   const paint = { key: store.key, ...(kind && { [kind]: values }) };
   const step = { before };
   steps[stack].push(step);
-  step.entry = outbox.add({ ...entry, paint });
+  step.entry = outbox.add({ ...entry, paint, about: Object.keys(values ?? {}).map((id) => `${store.key} ${kind} ${id}`) });
 }
 
 function write(store, entry) {
@@ -77,7 +85,8 @@ export function reverse(store, direction) {
   const { entry, before } = steps[direction].pop() ?? {};
   if (!entry) return [];
   const opposite = direction === "undo" ? "redo" : "undo";
-  if (entry.refusal) outbox.drop(entry);
+  const refused = outbox.entries.find(({ id, refusal }) => id === entry.id && refusal);
+  if (refused) outbox.drop(refused);
   else if (before?.kind === "skips") send(store, skipping(entry.body.instances, !entry.body.skipped), opposite);
   else {
     const title = `the ${direction} of ${entry.title}`;

@@ -7,7 +7,7 @@ import zipfile
 import pytest
 from django.db import transaction
 
-from annotations.models import Change, Corpus, HeldOut, Instance, Inventory, Prediction, Tag
+from annotations.models import Change, Corpus, HeldOut, Instance, Inventory, Notice, Prediction, Tag
 from annotations.permissions import OPERATOR
 from annotations.services import copying
 from annotations.services.answers import answer_for
@@ -110,7 +110,7 @@ def test_nothing_that_a_tagger_can_read_depends_on_what_is_hidden(sample, client
         instances/?q=predicted:1(1) instances/?q=note:1(1) instances/?q=is:tagged predictions/ changes/
         changes/{since + 1}/edits/ distributions/?preposition=over&feature=hr:l batches/ mistakes/
         updates/?preposition=over&since=0 senses/{sense}/selector-check/?selector=hr:l:table
-        batches/{batch}/judgements/ batches/{batch}/agreement/ predictions/sure/?confidence=0"""
+        batches/{batch}/judgements/ batches/{batch}/agreement/ predictions/sure/?confidence=0 notices/"""
     if viewer:
         client.force_login(people[viewer])
 
@@ -127,6 +127,7 @@ def test_nothing_that_a_tagger_can_read_depends_on_what_is_hidden(sample, client
                 HeldOut.objects.filter(fit__model__inventory=inventory).update(
                     given=answer, disputed=True, **said
                 )
+            Notice.objects.bulk_create(Notice(user=person, text=label) for person in people.values())
             Instance.objects.update(given_sense=label)
             paths = [*pages.split(), *(f"/api/v1/{path}" for path in resources.split())]
             seen = {path: contents(client.get(path)) for path in paths}

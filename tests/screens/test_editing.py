@@ -134,3 +134,23 @@ def test_a_blind_round_from_the_invitation_to_the_adjudication(starter, sign_in,
     admin.locator("tbody tr").first.get_by_role("button", name="guest").click()
     saved(admin)
     assert starter.get("changes/")["results"][0]["summary"] == "Tagged 1 instance of over as 2(1a)"
+
+
+def test_giving_way_on_one_field_of_a_box_keeps_the_others(starter, sign_in):
+    first, second = sign_in("editor", "first"), sign_in("editor", "second")
+    for page in (first, second):
+        open_box(page, "1(1)")
+    first.get_by_label("Definition").fill("theirs")
+    first.keyboard.press("Enter")
+    expect(first.get_by_text("Saved over 1(1).")).to_be_visible()
+
+    second.context.set_offline(True)
+    for label, text in (("Comment", "mine"), ("Definition", "mine too"), ("Definition", "mine again")):
+        second.get_by_label(label).fill(text)
+        second.keyboard.press("Control+s")
+    second.context.set_offline(False)
+    expect(second.get_by_role("alert").filter(has_text="first has changed")).to_have_count(1)
+    second.get_by_role("button", name="Keep theirs").click()
+    expect(second.get_by_label("Definition")).to_have_value("theirs")
+    stored = senses(starter)["1(1)"]
+    assert (stored["definition"], stored["pattern_box"]["comment"]) == ("theirs", "mine")

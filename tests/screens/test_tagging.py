@@ -119,3 +119,18 @@ def test_two_people_on_one_instance_both_see_the_conflict(starter, sign_in, tags
     for page in (first, second):
         expect(page.locator("tbody .chip").nth(0)).to_have_text("1(1)")
         expect(page.locator("tbody .chip").nth(1)).to_have_text("2(1a)")
+
+
+def test_a_selection_outlasts_a_sort_and_undo_outlasts_a_reload(starter, sign_in):
+    page = sign_in("lexicographer")
+    page.goto("/instances/starter/over?show=is:untagged&fer=ln&highlight=hr:ln:noun.time")
+    page.locator("tr.highlighted", has_text="quarrelled").get_by_role("checkbox").uncheck()
+    page.get_by_label("Order").select_option("right")
+    expect(page.locator("tbody tr").first).not_to_contain_text("glacier")
+    page.get_by_role("button", name="Tag 19 instances").click()
+    page.get_by_role("option", name="4(3)").click()
+    saved(page)
+    page.reload()
+    press(page, "u")
+    saved(page)
+    assert starter.get("instances/", preposition="over", q="is:untagged")["count"] == 60

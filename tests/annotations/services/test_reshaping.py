@@ -203,3 +203,10 @@ def test_any_reshaping_and_tagging_undone_gives_back_the_same_exports(sample, st
             undo(OPERATOR, change)
         assert exported(sample) == before
         transaction.set_rollback(True)
+
+
+def test_a_tag_that_waited_in_a_browser_follows_a_merge(sample):
+    gone = sample.sense("2(1a)")
+    reshaping.merge(OPERATOR, gone, sample.sense("1(1)"))
+    sample.tag([4], gone.id)
+    assert sample.tags()[4] == "1(1)"

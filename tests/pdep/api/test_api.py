@@ -104,3 +104,8 @@ def test_a_wrong_token_is_refused_and_not_taken_for_a_stranger(db, client):
 def test_the_schema_is_valid_and_leaves_no_view_out(tmp_path):
     call_command(spectacular.Command(), "--validate", "--fail-on-warn", file=str(tmp_path / "schema.yml"))
     assert "/api/v1/distributions/" in (tmp_path / "schema.yml").read_text()
+
+
+@pytest.mark.parametrize("body", [{"label": "9"}, {"pattern_box": {"coment": "a"}}, {"definition": " "}])
+def test_an_edit_that_cannot_be_made_is_not_passed_over_in_silence(sample, api, body):
+    assert api("editor").patch(f"/api/v1/senses/{sample.sense('1(1)').id}/", body).status_code == 400
