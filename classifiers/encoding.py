@@ -37,11 +37,11 @@ class Part(NamedTuple):
 
 
 PARTS = (
-    Part("the preposition among its neighbours", 0.2, (3 / 12, 6 / 12)),
-    Part("the preposition's meaning in context", 0.2, (7 / 12, 11 / 12)),
-    Part("the governor's meaning in context", 0.2, (3 / 12, 11 / 12)),
-    Part("the complement's meaning in context", 0.2, (3 / 12, 11 / 12)),
-    Part("the meaning of the words before", 0.2, (3 / 12, 11 / 12)),
+    Part("the preposition among its neighbours", 0.2, (3 / 12, 8 / 12)),
+    Part("the preposition's meaning in context", 0.44, (9 / 12, 11 / 12)),
+    Part("the governor's meaning in context", 0.12, (3 / 12, 11 / 12)),
+    Part("the complement's meaning in context", 0.1, (3 / 12, 11 / 12)),
+    Part("the meaning of the words before", 0.14, (3 / 12, 11 / 12)),
 )
 
 

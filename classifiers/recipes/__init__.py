@@ -50,7 +50,7 @@ def _least_squares_svm(examples: Examples, labels: Labels, **settings: Any) -> C
 _CORE = Recipe(
     name="core",
     description="A least-squares SVM on weighted features from WordNet and the parse.",
-    settings={"ridge": 0.15, "exact_limit": 6000},
+    settings={"ridge": 0.1, "balance": 0.15, "exact_limit": 6000},
     train=_least_squares_svm,
     needs_contexts=True,
 )

@@ -21,31 +21,37 @@ def train(
     *,
     seed: int,
     ridge: float,
+    balance: float,
     exact_limit: int,
     encoder: str | None = None,
 ) -> LinearClassifier:
-    """Up to `exact_limit` instances are solved in closed form, and more than that by iteration."""
+    """Up to `exact_limit` instances are solved in closed form, and more than that by iteration.
+
+    Ridge regression shrinks a rare label's scores most, so a target is its frequency ** -`balance`.
+    """
     names, shares = label_shares(labels)
     groups = copies(examples)
     novelty = calibration.novelty(shares, groups)
     if len(names) == 1:
         return LinearClassifier.uninformed(names, shares, novelty)
 
+    targets = shares * (shares.sum(axis=0) + 1) ** -balance
+    targets /= targets.sum(axis=1).mean()
     exact = len(labels) <= exact_limit
     # Among very many instances, the features that occur once would be most of the model's size.
     space, design = CueSpace.fit(examples, encoder, min_frequency=1 if exact else 2)
     if exact:
-        solution, scores = solve_exactly(design, shares, ridge, groups)
+        solution, scores = solve_exactly(design, targets, ridge, groups)
         rows, trial = np.arange(len(labels)), Trial(shares, scores.copy)
     else:
 
         def score(kept: Rows, held: Rows) -> Matrix:
-            weights, intercepts = solve_iteratively(design.take(kept), shares[kept], ridge)
+            weights, intercepts = solve_iteratively(design.take(kept), targets[kept], ridge)
             return design.take(held).times(weights) + intercepts
 
         validation = CrossValidation(deal(groups, seed), shares.shape, score)
         rows, scores = validation.sample(CALIBRATION_CASES)
-        solution, trial = solve_iteratively(design, shares, ridge), Trial(shares, validation.scores)
+        solution, trial = solve_iteratively(design, targets, ridge), Trial(shares, validation.scores)
 
     calibrated = Calibration(calibration.sharpness(scores, shares[rows], USUAL_SHARPNESS), novelty)
     weights = solution.weights.astype(np.float16)

@@ -12,16 +12,17 @@ import numpy as np
 from scipy import sparse
 
 from classifiers.contexts import Context
-from classifiers.encoding import PARTS
 from classifiers.features.cues import CUES, Scene
 from classifiers.features.meanings import Weights
 from classifiers.recipes.designs import Design
 from classifiers.recipes.interface import Examples
 from classifiers.recipes.scaling import Scaler
 
-VECTOR_SHARE = 0.65
+VECTOR_SHARE = 0.55
 """Of an instance's squared length. The cues have the rest."""
 PREPOSITION_SHARE = 0.2
+AXES = 80
+"""In a pooled fit, what a word tells depends on the preposition, so pairs of this many axes are added."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,9 +36,9 @@ class CueSpace:
     needs_contexts = True
 
     @property
-    def parts(self) -> tuple[str, ...]:
-        """The names of the equal blocks that the dense columns fall into."""
-        return tuple(part.title for part in PARTS) if self.scaler else ()
+    def parts(self) -> tuple[tuple[str, int], ...]:
+        """The name and the width of each block of dense columns."""
+        return self.scaler.parts if self.scaler else ()
 
     @classmethod
     def fit(cls, examples: Examples, encoder: str | None, min_frequency: int = 1) -> tuple[Self, Design]:
@@ -48,7 +49,7 @@ class CueSpace:
         matrix = _matrix(contexts, pooled, columns.__getitem__, columns.__len__)
         kept = np.flatnonzero(np.bincount(matrix.indices, minlength=len(columns)) >= min_frequency)
         names = list(columns)
-        scaler = None if encoder is None else Scaler.fit(_vectors(examples, encoder))
+        scaler = None if encoder is None else Scaler.fit(_vectors(examples, encoder), AXES if pooled else 0)
         space = cls(tuple(names[column] for column in kept.tolist()), pooled, encoder, scaler)
         return space, space._design(matrix[:, kept], examples)
 
@@ -67,7 +68,8 @@ class CueSpace:
     def _design(self, matrix: sparse.csr_array, examples: Examples) -> Design:
         if self.encoder is None or self.scaler is None:
             return Design.without_vectors(matrix)
-        vectors = self.scaler.scale(_vectors(examples, self.encoder), VECTOR_SHARE)
+        vectors = self.scaler.scale(_vectors(examples, self.encoder))
+        vectors *= VECTOR_SHARE**0.5
         return Design(matrix * np.float32((1 - VECTOR_SHARE) ** 0.5), vectors)
 
     def stored(self) -> tuple[dict[str, Any], dict[str, Any]]:

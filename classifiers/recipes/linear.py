@@ -110,12 +110,13 @@ class LinearClassifier:
 
         held = slice(*design.features.indptr[row : row + 2])
         columns = design.features.indices[held]
-        names = [*(self.space.features[column] for column in columns), *self.space.parts]
         weights = (design.features.data[held] * gaps(columns)).tolist()
-        if self.space.parts:
-            dense = design.vectors[row] * gaps(slice(self.feature_count, None))
-            weights += dense.reshape(len(self.space.parts), -1).sum(axis=1).tolist()
-        ranked = sorted(map(Reason, names, weights), key=lambda reason: -reason.weight)
+        reasons = list(map(Reason, (self.space.features[column] for column in columns), weights))
+        dense = design.vectors[row] * gaps(slice(self.feature_count, None))
+        for title, width in self.space.parts:
+            block, dense = np.split(dense, [width])
+            reasons.append(Reason(title, float(block.sum())))
+        ranked = sorted(reasons, key=lambda reason: -reason.weight)
         return [reason for reason in ranked[:FEATURES_SHOWN] if reason.weight > 0]
 
     def to_bytes(self) -> bytes:

@@ -13,7 +13,7 @@ from classifiers.recipes.matrices import design_matrix, frequent_features
 class PaperSpace:
     features: tuple[str, ...]
 
-    parts = tuple[str, ...]()
+    parts = tuple[tuple[str, int], ...]()
     encoder = None
     needs_contexts = False
 

@@ -26,8 +26,8 @@ def test_the_first_part_is_the_prepositions_mean_over_the_lower_layers():
 
     inputs = AutoTokenizer.from_pretrained(SMALL_MODEL)("It grew over the wall.", return_tensors="pt")
     states = AutoModel.from_pretrained(SMALL_MODEL)(**inputs, output_hidden_states=True).hidden_states
-    # A quarter to a half of six layers are the second and third, and "over" follows [CLS], "it" and "grew".
-    expected = (states[2][0, 3] + states[3][0, 3]).detach().numpy() / 2
+    # A quarter to two thirds of six layers are the second to fourth; "over" follows [CLS], "it" and "grew".
+    expected = sum(states[layer][0, 3] for layer in (2, 3, 4)).detach().numpy() / 3
     assert vector[:WIDTH] == pytest.approx(expected, abs=0.01)
 
 
