@@ -1,6 +1,10 @@
 """The recipes `core` and `best`: a least-squares SVM on the cues and, for `best`, an encoder's vectors."""
 
+from dataclasses import replace
+from itertools import compress
+
 import numpy as np
+from numpy.typing import NDArray
 
 from classifiers.recipes import calibration
 from classifiers.recipes.calibration import Calibration, Matrix
@@ -11,8 +15,9 @@ from classifiers.recipes.least_squares import solve_exactly, solve_iteratively
 from classifiers.recipes.linear import LinearClassifier, Trial
 from classifiers.recipes.shares import label_shares
 
-USUAL_SHARPNESS = 6.5
+USUAL = Calibration(power=2.7, floor=0.0, softness=0.12)
 CALIBRATION_CASES = 1000
+WEIGHT_STEP = 1 / 64
 
 
 def train(
@@ -53,6 +58,14 @@ def train(
         rows, scores = validation.sample(CALIBRATION_CASES)
         solution, trial = solve_iteratively(design, targets, ridge), Trial(shares, validation.scores)
 
-    calibrated = Calibration(calibration.sharpness(scores, shares[rows], USUAL_SHARPNESS), novelty)
-    weights = solution.weights.astype(np.float16)
-    return LinearClassifier(names, space, weights, solution.intercepts, calibrated, trial)
+    calibrated = USUAL.fitted(scores, shares[rows], novelty)
+    return LinearClassifier(names, *_compact(space, solution.weights), solution.intercepts, calibrated, trial)
+
+
+def _compact(space: CueSpace, weights: Matrix) -> tuple[CueSpace, NDArray[np.float16]]:
+    """Round the features' weights, which makes most of them 0, and drop the features that have no other."""
+    rounded, dense = np.split(weights, [len(space.features)])
+    rounded = np.rint(rounded / WEIGHT_STEP).astype(np.int16)
+    used = rounded.any(axis=1)
+    kept = replace(space, features=tuple(compress(space.features, used)))
+    return kept, np.vstack([rounded[used] * np.float32(WEIGHT_STEP), dense]).astype(np.float16)

@@ -1,7 +1,8 @@
 """Turn a classifier's scores into probabilities."""
 
+import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 Matrix = NDArray[np.float32]
 
 PRIOR_SPREAD = 0.3
-"""The standard deviation of the logarithm of the sharpness, before any instance is seen."""
+"""The standard deviation of the logarithm of the power, before any instance is seen."""
 STRAY = 0.002
 """The share of labels taken to be slips, so that one of them cannot flatten every probability."""
 STEPS = np.linspace(-2.0, 1.0, 61)
@@ -17,19 +18,42 @@ MOST_CASES = 10_000
 
 
 class Calibration(NamedTuple):
-    sharpness: float
-    """What the scores are multiplied by before the softmax: the inverse of a temperature."""
-    novelty: float
+    """A label's odds are a power of its score's height above a floor.
+
+    A softmax would let the odds grow exponentially, and be too sure of the predictions that lead by most.
+    """
+
+    power: float = 0.0
+    floor: float = 0.0
+    """The score that the classifier aims at for a wrong label."""
+    softness: float = 1.0
+    """How gently the height falls to 0 around the floor."""
+    novelty: float = 0.0
     """The probability that is held back for labels which training has not shown."""
 
     def probabilities(self, scores: Matrix) -> NDArray[np.float64]:
         """
-        >>> Calibration(np.log(3), 0.2).probabilities(np.array([[1.0, 0.0]])).round(2).tolist()
-        [[0.6, 0.2]]
+        >>> Calibration(power=2, softness=0.01, novelty=0.5).probabilities(np.array([[2, 1]])).round(2).tolist()
+        [[0.4, 0.1]]
         """
-        odds = np.exp(self.sharpness * (scores - scores.max(axis=1, keepdims=True)).astype(np.float64))
+        heights = np.logaddexp(0, (scores.astype(np.float64) - self.floor) / self.softness)
+        odds = (heights / heights.max(axis=1, keepdims=True)) ** self.power
         shares: NDArray[np.float64] = odds / odds.sum(axis=1, keepdims=True)
         return (1 - self.novelty) * shares
+
+    def fitted(self, scores: Matrix, shares: Matrix, novelty: float) -> Self:
+        """With the most probable power, given held-out scores and a log-normal prior around this one's."""
+        every = len(scores) // MOST_CASES + 1
+        scores, right = scores[::every], shares[::every] > 0
+
+        def stepped(step: float) -> Self:
+            return self._replace(power=self.power * math.exp(step))
+
+        def log_posterior(step: float) -> float:
+            given = (stepped(step).probabilities(scores) * right).sum(axis=1)
+            return float(np.log(given + STRAY / right.shape[1]).sum() - (step / PRIOR_SPREAD) ** 2 / 2)
+
+        return stepped(max(STEPS, key=log_posterior))._replace(novelty=novelty)
 
 
 def novelty(shares: Matrix, groups: Sequence[Sequence[int]]) -> float:
@@ -40,15 +64,3 @@ def novelty(shares: Matrix, groups: Sequence[Sequence[int]]) -> float:
     sentences = np.array([shares[list(group)].mean(axis=0) for group in groups])
     seen_once = np.count_nonzero(sentences, axis=0) == 1
     return float(sentences[:, seen_once].sum() + 1) / (len(groups) + 2)
-
-
-def sharpness(scores: Matrix, shares: Matrix, prior: float) -> float:
-    """The most probable sharpness, given held-out scores and a log-normal prior with this median."""
-    every = len(scores) // MOST_CASES + 1
-    scores, right = scores[::every], shares[::every] > 0
-
-    def log_posterior(step: float) -> float:
-        given = (Calibration(prior * np.exp(step), 0).probabilities(scores) * right).sum(axis=1)
-        return float(np.log(given + STRAY / right.shape[1]).sum() - (step / PRIOR_SPREAD) ** 2 / 2)
-
-    return float(prior * np.exp(max(STEPS, key=log_posterior)))

@@ -47,7 +47,7 @@ class LinearClassifier:
         """The classifier that always gives the commonest label, and holds all labels equally likely."""
         zeros = np.zeros(len(labels), np.float32)
         trial = Trial(shares, lambda: np.zeros_like(shares))
-        return cls(labels, PaperSpace(()), zeros[None][:0], zeros, Calibration(0.0, novelty), trial)
+        return cls(labels, PaperSpace(()), zeros[None][:0], zeros, Calibration(novelty=novelty), trial)
 
     @property
     def commonest(self) -> str:
@@ -125,7 +125,7 @@ class LinearClassifier:
         header = {"format": FORMAT, "labels": self.labels, "calibration": self.calibration, "space": space}
         arrays |= {"weights": self.weights, "intercepts": self.intercepts}
         file = io.BytesIO()
-        np.savez(file, header=np.frombuffer(json.dumps(header).encode(), np.uint8), **arrays)
+        np.savez_compressed(file, header=np.frombuffer(json.dumps(header).encode(), np.uint8), **arrays)
         return file.getvalue()
 
     @classmethod

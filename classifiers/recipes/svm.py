@@ -15,10 +15,11 @@ from classifiers.recipes.linear import LinearClassifier, Trial
 from classifiers.recipes.paper_space import PaperSpace
 from classifiers.recipes.shares import label_shares
 
-USUAL_SHARPNESS = 2.7
-CALIBRATION_CASES = 20
-"""Folds are fitted until so many instances have been held out. Mostly one fold is enough."""
+USUAL = Calibration(power=2.3, floor=-1.0, softness=0.4)
+CALIBRATION_CASES = 100
+"""Folds are fitted until so many instances have been held out."""
 ROUGH_TOLERANCE = 1.0
+"""Enough for held-out scores, and quicker."""
 
 
 def train(
@@ -39,10 +40,10 @@ def train(
 
     validation = CrossValidation(deal(groups, seed), shares.shape, score)
     rows, scores = validation.sample(CALIBRATION_CASES)
-    sharpness = calibration.sharpness(scores, shares[rows], USUAL_SHARPNESS)
+    calibrated = USUAL.fitted(scores, shares[rows], novelty)
     weights, intercepts = solve(design, shares, tolerance=tolerance)
     trial = Trial(shares, validation.scores)
-    return LinearClassifier(names, space, weights, intercepts, Calibration(sharpness, novelty), trial)
+    return LinearClassifier(names, space, weights, intercepts, calibrated, trial)
 
 
 def _solve(

@@ -1,20 +1,19 @@
 import numpy as np
 import pytest
-from scipy.special import softmax
 
-from classifiers.recipes.calibration import novelty, sharpness
+from classifiers.recipes.calibration import Calibration, novelty
 
 
-def test_the_sharpness_that_made_the_labels_is_recovered():
+def test_the_power_that_made_the_labels_is_recovered():
     chance = np.random.default_rng(0)
-    scores = chance.random((5000, 3), np.float32)
-    shares = chance.multinomial(1, softmax(4 * scores.astype(float), axis=1))
-    assert sharpness(scores, shares, prior=8) == pytest.approx(4, rel=0.1)
+    scores = chance.uniform(0.1, 1, (5000, 3))
+    shares = chance.multinomial(1, scores**2 / (scores**2).sum(axis=1, keepdims=True))
+    assert Calibration(power=4, softness=0.01).fitted(scores, shares, 0).power == pytest.approx(2, rel=0.1)
 
 
-def test_a_few_right_answers_leave_the_sharpness_near_its_prior():
+def test_a_few_right_answers_leave_the_power_near_its_prior():
     right = np.eye(3, dtype=np.float32)
-    assert sharpness(right, right, prior=6) == pytest.approx(6, rel=0.1)
+    assert Calibration(power=3, softness=0.1).fitted(right, right, 0).power == pytest.approx(3, rel=0.1)
 
 
 def test_labels_seen_once_make_a_new_label_likelier():
