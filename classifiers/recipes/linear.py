@@ -47,7 +47,7 @@ class LinearClassifier:
         """The classifier that always gives the commonest label, and holds all labels equally likely."""
         zeros = np.zeros(len(labels), np.float32)
         trial = Trial(shares, lambda: np.zeros_like(shares))
-        return cls(labels, PaperSpace(()), zeros[None][:0], zeros, Calibration(0.0, novelty), trial)
+        return cls(labels, PaperSpace(()), zeros[None][:0], zeros, Calibration(novelty=novelty), trial)
 
     @property
     def commonest(self) -> str:
@@ -110,12 +110,13 @@ class LinearClassifier:
 
         held = slice(*design.features.indptr[row : row + 2])
         columns = design.features.indices[held]
-        names = [*(self.space.features[column] for column in columns), *self.space.parts]
         weights = (design.features.data[held] * gaps(columns)).tolist()
-        if self.space.parts:
-            dense = design.vectors[row] * gaps(slice(self.feature_count, None))
-            weights += dense.reshape(len(self.space.parts), -1).sum(axis=1).tolist()
-        ranked = sorted(map(Reason, names, weights), key=lambda reason: -reason.weight)
+        reasons = list(map(Reason, (self.space.features[column] for column in columns), weights))
+        dense = design.vectors[row] * gaps(slice(self.feature_count, None))
+        for title, width in self.space.parts:
+            block, dense = np.split(dense, [width])
+            reasons.append(Reason(title, float(block.sum())))
+        ranked = sorted(reasons, key=lambda reason: -reason.weight)
         return [reason for reason in ranked[:FEATURES_SHOWN] if reason.weight > 0]
 
     def to_bytes(self) -> bytes:
@@ -124,7 +125,7 @@ class LinearClassifier:
         header = {"format": FORMAT, "labels": self.labels, "calibration": self.calibration, "space": space}
         arrays |= {"weights": self.weights, "intercepts": self.intercepts}
         file = io.BytesIO()
-        np.savez(file, header=np.frombuffer(json.dumps(header).encode(), np.uint8), **arrays)
+        np.savez_compressed(file, header=np.frombuffer(json.dumps(header).encode(), np.uint8), **arrays)
         return file.getvalue()
 
     @classmethod
