@@ -8,12 +8,13 @@ import tempfile
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from benchmarks import feature_tables, peers, pipeline, screens
+from benchmarks import accuracy, feature_tables, peers, pipeline, screens
 from tests.shared import DATA
 
 BENCHMARKS: dict[str, Callable[[Path, Path], Mapping[str, object]]] = {
     "features": lambda data, scratch: feature_tables.measure(data),
     "pipeline": pipeline.measure,
+    "accuracy": accuracy.measure,
     "screens": screens.measure,
     "peers": peers.measure,
 }

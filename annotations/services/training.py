@@ -91,7 +91,7 @@ def plan_training(
     )
 
 
-def _training_set(scope: Scope) -> tuple[list[Target], list[list[str]]]:
+def training_set(scope: Scope) -> tuple[list[Target], list[list[str]]]:
     """The instances and their labels, which are answers: a mark's, or one for each sense by itself.
 
     A tag that was accepted in bulk would only teach a model its own opinion, and make it too sure.
@@ -147,7 +147,7 @@ def fit_preposition(
     model, chosen = TrainedModel.objects.get(id=model_id), RECIPES[recipe]
     scope = Scope(OPERATOR, model.inventory, list(Corpus.objects.filter(id__in=corpus_ids)), preposition)
     senses = sorted(senses_of(OPERATOR, model.inventory, preposition).values_list("id", flat=True))
-    targets, labels = _training_set(scope)
+    targets, labels = training_set(scope)
     if targets:
         data = examples(chosen, [target.id for target in targets], say)
     elif len(senses) == 1 and scope.targets:  # there is nothing to choose, so no tag is needed
