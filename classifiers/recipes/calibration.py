@@ -33,7 +33,8 @@ class Calibration(NamedTuple):
 
     def probabilities(self, scores: Matrix) -> NDArray[np.float64]:
         """
-        >>> Calibration(power=2, softness=0.01, novelty=0.5).probabilities(np.array([[2, 1]])).round(2).tolist()
+        >>> squares = Calibration(power=2, softness=0.01, novelty=0.5)
+        >>> squares.probabilities(np.array([[2, 1]])).round(2).tolist()
         [[0.4, 0.1]]
         """
         heights = np.logaddexp(0, (scores.astype(np.float64) - self.floor) / self.softness)

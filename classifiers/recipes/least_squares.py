@@ -1,6 +1,6 @@
 """The least-squares SVM: ridge regression on each label's indicator, with a penalised intercept."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,8 +9,11 @@ from scipy.linalg import lapack
 from classifiers.recipes.calibration import Matrix
 from classifiers.recipes.designs import Design
 
+Operator = Callable[[Matrix], Matrix]
+
 TOLERANCE = 0.01
-MOST_ITERATIONS = 150
+MOST_ITERATIONS = 25
+FLATTENED = 200
 
 
 class Solution(NamedTuple):
@@ -39,23 +42,46 @@ def solve_exactly(
 
 
 def solve_iteratively(design: Design, targets: Matrix, ridge: float) -> Solution:
-    """The same solution by conjugate gradients, in time and memory that are linear in the instances.
+    """Nearly the same solution by conjugate gradients, in time and memory that are linear in the instances.
 
     SciPy's solvers take one label at a time, and so would read the whole design once for each.
     """
-    duals, residual, direction = np.zeros_like(targets), targets.copy(), targets.copy()
-    error = np.vecdot(residual.T, residual.T)
-    enough = TOLERANCE**2 * error
+
+    def gram_times(columns: Matrix) -> Matrix:
+        product: Matrix = design.times(design.weighted_sums(columns)) + columns.sum(axis=0) + ridge * columns
+        return product
+
+    precondition = _preconditioner(gram_times, len(design))
+    duals, residual = np.zeros_like(targets), targets.copy()
+    direction = precondition(residual)
+    error = np.vecdot(residual.T, direction.T)
     for _ in range(MOST_ITERATIONS):
-        if (error <= enough).all():
+        if np.linalg.norm(residual) <= TOLERANCE * np.linalg.norm(targets):
             break
-        image = design.times(design.weighted_sums(direction)) + direction.sum(axis=0) + ridge * direction
+        image = gram_times(direction)
         step = _ratio(error, np.vecdot(direction.T, image.T))
         duals += step * direction
         residual -= step * image
-        error, previous = np.vecdot(residual.T, residual.T), error
-        direction = residual + _ratio(error, previous) * direction
+        descent = precondition(residual)
+        error, previous = np.vecdot(residual.T, descent.T), error
+        direction = descent + _ratio(error, previous) * direction
     return Solution(design.weighted_sums(duals), duals.sum(axis=0))
+
+
+def _preconditioner(gram_times: Operator, size: int) -> Operator:
+    """Flatten the Gram matrix's largest eigenvalues, which a randomised Nyström approximation finds.
+
+    They grow with the number of instances, and the iterations would grow with them.
+    """
+    noise = np.random.default_rng(0).standard_normal((size, min(FLATTENED, size)), np.float32)
+    probes = np.linalg.qr(noise).Q
+    # A few columns at a time, since each takes a number for every feature on its way.
+    blocks = (probes[:, start : start + 50] for start in range(0, probes.shape[1], 50))
+    image = np.hstack([gram_times(block) for block in blocks]).astype(np.float64)
+    root = image @ np.linalg.inv(np.linalg.cholesky(probes.T @ image)).T
+    axes, lengths, _ = np.linalg.svd(root.astype(np.float32), full_matrices=False)
+    shrinkage = 1 - np.square(lengths[-1] / lengths)[:, None]
+    return lambda columns: columns - axes @ (shrinkage * (axes.T @ columns))
 
 
 def _ratio(above: Matrix, below: Matrix) -> Matrix:

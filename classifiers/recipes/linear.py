@@ -5,6 +5,8 @@ import json
 import zipfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from heapq import nlargest
+from operator import attrgetter
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -17,7 +19,9 @@ from classifiers.recipes.interface import Examples, HeldOut, Ranking, Reason, Re
 from classifiers.recipes.paper_space import PaperSpace
 
 FORMAT = 2
-FEATURES_SHOWN = 5
+FEATURES_SHOWN = 6
+PARTS_SHOWN = 2
+"""A part of a vector sums hundreds of columns, so the parts would crowd out the features that say more."""
 NEIGHBOURS_SHOWN = 3
 BATCH = 500
 
@@ -113,11 +117,13 @@ class LinearClassifier:
         weights = (design.features.data[held] * gaps(columns)).tolist()
         reasons = list(map(Reason, (self.space.features[column] for column in columns), weights))
         dense = design.vectors[row] * gaps(slice(self.feature_count, None))
+        parts = []
         for title, width in self.space.parts:
             block, dense = np.split(dense, [width])
-            reasons.append(Reason(title, float(block.sum())))
-        ranked = sorted(reasons, key=lambda reason: -reason.weight)
-        return [reason for reason in ranked[:FEATURES_SHOWN] if reason.weight > 0]
+            parts.append(Reason(title, float(block.sum())))
+        weight = attrgetter("weight")
+        shown = nlargest(FEATURES_SHOWN, reasons + nlargest(PARTS_SHOWN, parts, weight), weight)
+        return [reason for reason in shown if reason.weight > 0]
 
     def to_bytes(self) -> bytes:
         """An `.npz` file. The names are JSON, since NumPy would pad each to the length of the longest."""

@@ -37,3 +37,13 @@ def test_held_out_scores_are_those_of_a_fit_without_the_group(seed, group):
     without = Ridge(RIDGE, fit_intercept=False).fit(np.delete(plain, group, 0), np.delete(targets, group, 0))
     _, held_out = solve_exactly(design, targets, RIDGE, GROUPS)
     assert held_out[group] == pytest.approx(without.predict(plain[group]), abs=1e-3)
+
+
+def test_iteration_reaches_the_exact_scores_where_there_are_more_instances_than_flattened_axes():
+    chance = np.random.default_rng(0)
+    vectors = (chance.standard_normal((600, 400)) / np.arange(1, 401) ** 0.7).astype(np.float32)
+    design = Design(sparse.csr_array((600, 0), dtype=np.float32), vectors)
+    targets = np.eye(3, dtype=np.float32)[vectors[:, :3].argmax(axis=1)]
+    plain = np.hstack([vectors, np.ones((600, 1))])
+    expected = Ridge(RIDGE, fit_intercept=False).fit(plain, targets).predict(plain)
+    assert plain @ np.vstack(solve_iteratively(design, targets, RIDGE)) == pytest.approx(expected, abs=0.02)
