@@ -40,7 +40,7 @@ def _ours(data: Path, scratch: Path) -> dict[str, Any]:
     ]
     write_instances(dump := io.StringIO(), items)
     preposition, label = statistics.mode((item.preposition, item.given_sense) for item in items)
-    site = Site(scratch / "peers")
+    site = Site(scratch / "peers", {"PDEP_RETRAIN_AFTER": "0"})  # the peers train nothing
     site.run("user", "add", "editor", "--role", "editor")
     with site.serve() as server:
         api, browser = site.client("editor"), site.client("editor").session

@@ -18,8 +18,15 @@ PAGES = {
     "with l:ah": "/instances/pdep/of?wfr=l&fer=ah",
     "highlighting a value": "/instances/pdep/of?wfr=hr&fer=ah&highlight=hr:ah:entity&parts=concordance",
     "searching them": "/instances/pdep/of?q=hr:ln:noun.time and not year",
+    "sorted by left context": "/instances/pdep/of?order=left",
+    "an instance's context": "/instance/pdep/{instance}/",
+    "unfilled fields": "/unfilled/pdep/",
     "review queues": "/review/pdep/",
     "review queue of *of*": "/review/pdep/of",
+    "accepting what is sure": "/sure/pdep/",
+    "likely mistakes of *of*": "/mistakes/pdep/of",
+    "clusters of *of*": "/clusters/pdep/of",
+    "team": "/team/pdep/",
     "models": "/models/pdep/",
     "downloads": "/downloads/pdep/",
     "data": "/data/",
@@ -46,7 +53,7 @@ def build(site: Site, data: Path) -> dict[str, float]:
     commands: list[tuple[object, ...]] = [
         ("import", dump),
         ("parse",),
-        ("train", "m", "--corpus", "FN"),
+        ("train", "m", "--corpus", "FN", "--recipe", "core"),
         ("predict", "m", "--corpus", "CPA", "--corpus", "OEC"),
     ]
     return {str(command[0]): seconds(partial(site.run, *command)) for command in commands}
@@ -76,7 +83,7 @@ def time_screens(site: Site) -> dict[str, object]:
     api.post("tags/", instances=[found["id"] for found in waiting], senses=[])
     return {
         "pages, ms": {
-            name: milliseconds(_getter(browser, path.format(sense=sense))) for name, path in PAGES.items()
+            name: milliseconds(_getter(browser, path.format(sense=sense, instance=waiting[0]["id"]))) for name, path in PAGES.items()
         },
         "API, ms": {path: milliseconds(_getter(api, f"/api/v1/{path}")) for path in ENDPOINTS} | writes,
         "downloads, s": {
@@ -87,7 +94,7 @@ def time_screens(site: Site) -> dict[str, object]:
 
 
 def measure(data: Path, scratch: Path) -> dict[str, object]:
-    site = Site(scratch / "screens")
+    site = Site(scratch / "screens", {"PDEP_RETRAIN_AFTER": "0"})
     commands = build(site, data)
     for name in ("mysql", "json", "key"):
         commands[f"export {name}"] = seconds(partial(site.run, "export", name, scratch / f"export.{name}"))
