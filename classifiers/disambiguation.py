@@ -1,5 +1,7 @@
 """Raw text in, the senses of its prepositions out."""
 
+import re
+import threading
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
@@ -15,6 +17,11 @@ from classifiers.spotting import Spotter, sentences
 POOLED = ""
 """The key of the classifier that serves every preposition without one of its own."""
 BATCH = 500
+
+_SURROGATE = re.compile("[\\ud800-\\udfff]")
+"""JSON can carry half of a character, which no tokenizer can take."""
+_ONE_AT_A_TIME = threading.Lock()
+"""A process has one parser and one encoder, and neither is safe to share among threads."""
 
 
 class Outcome(NamedTuple):
@@ -87,11 +94,13 @@ class Disambiguator:
             raise TypeError("Give a list of texts, even if there is only one.")
         waiting = (
             (index, Excerpt(text[start:end], start, end))
-            for index, text in enumerate(texts)
+            for index, text in enumerate(_SURROGATE.sub("\ufffd", text) for text in texts)
             for start, end in sentences(text)
         )
         while batch := list(islice(waiting, BATCH)):
-            yield from self._read(batch)
+            with _ONE_AT_A_TIME:
+                readings = list(self._read(batch))
+            yield from readings
 
     def _read(self, batch: Sequence[tuple[int, Excerpt]]) -> Iterator[Reading]:
         places, targets = [], []

@@ -5,6 +5,7 @@ replace private ones, so a test compares this reader's answers with those of NLT
 """
 
 import io
+import threading
 import warnings
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,7 @@ from nltk.corpus.reader.wordnet import ADJ, ADJ_SAT, WordNetCorpusReader
 
 class Reader(WordNetCorpusReader):  # type: ignore[misc]
     def __init__(self, folder: Path) -> None:
+        self._seeking = threading.RLock()
         # NLTK reads only below the folders on its path.
         nltk.data.path.append(str(folder))
         with warnings.catch_warnings():
@@ -25,6 +27,11 @@ class Reader(WordNetCorpusReader):  # type: ignore[misc]
         """The file in memory, where forked workers do not move each other's place in it."""
         with self.abspath(file).open() as stream:
             return io.TextIOWrapper(io.BytesIO(stream.read()), encoding="utf-8")
+
+    def synset_from_pos_and_offset(self, pos: str, offset: int) -> Any:
+        """One thread at a time, since they share their place in the file."""
+        with self._seeking:
+            return super().synset_from_pos_and_offset(pos, offset)
 
     def map_wn(self, version: str = "wordnet") -> None:
         """Only other languages need the map between versions of WordNet."""

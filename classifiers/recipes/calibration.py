@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -42,12 +42,12 @@ class Calibration(NamedTuple):
         shares: NDArray[np.float64] = odds / odds.sum(axis=1, keepdims=True)
         return (1 - self.novelty) * shares
 
-    def fitted(self, scores: Matrix, shares: Matrix, novelty: float) -> Self:
+    def fitted(self, scores: Matrix, shares: Matrix, novelty: float) -> "Calibration":
         """With the most probable power, given held-out scores and a log-normal prior around this one's."""
         every = len(scores) // MOST_CASES + 1
         scores, right = scores[::every], shares[::every] > 0
 
-        def stepped(step: float) -> Self:
+        def stepped(step: float) -> Calibration:
             return self._replace(power=self.power * math.exp(step))
 
         def log_posterior(step: float) -> float:

@@ -63,6 +63,14 @@ def test_a_neural_classifier_gets_its_vectors():
     assert [reading.sense for reading in readings] == ["time"]
 
 
+@pytest.mark.parametrize(
+    "noise", ["\ud83d", "\0", "." * 3000, "x" * 70_000], ids=["half", "nul", "dots", "long"]
+)
+def test_what_is_no_prose_is_passed_over_and_moves_no_offset(path, noise):
+    [reading] = read_model(path).disambiguate([f"{noise}\n\nIt grew over the gate."])
+    assert reading.start == len(noise) + 10
+
+
 def test_one_text_in_place_of_a_list_is_refused(path):
     with pytest.raises(TypeError, match="list of texts"):
         list(read_model(path).disambiguate("It grew over the gate."))
