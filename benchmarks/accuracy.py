@@ -1,8 +1,8 @@
 """Each recipe on SemEval's test half and on STREUSLE's test set, by command, trained on their train sets."""
 
 import json
-import random
 import os
+import random
 import subprocess
 import sys
 from collections import defaultdict
@@ -17,10 +17,21 @@ from classifiers import encoding
 from tests.site import Site
 
 FEW = 100  # tagged instances for each preposition
-SHOWN = ("accuracy", "correct", "total", "baseline", "in_training", "calibration_error", "sure")
+SHOWN = (
+    "accuracy",
+    "correct",
+    "total",
+    "baseline",
+    "in_training",
+    "calibration_error",
+    "sure",
+    "sure_on_average",
+)
 
 
-def _trial(site: Site, inventory: str, recipe: str, train: str = "train", test: str = "test") -> dict[str, Any]:
+def _trial(
+    site: Site, inventory: str, recipe: str, train: str = "train", test: str = "test"
+) -> dict[str, Any]:
     name = f"{inventory}-{recipe}"
     site.run("train", name, "--corpus", train, "--inventory", inventory, "--recipe", recipe)
     figures = site.run("evaluate", name, "--corpus", test)
@@ -77,10 +88,14 @@ def measure(data: Path, scratch: Path) -> dict[str, object]:
         for title, inventory in (("TPP", "pdep"), ("Tratz", "tratz"), (f"TPP, {FEW} tags each", "few")):
             figures[f"{title}, {recipe}"] = _trial(site, inventory, recipe)
         for inventory in ("snacs-role", "snacs-function"):
-            figures[f"{inventory}, {recipe}"] = _trial(site, inventory, recipe, "reviews-train", "reviews-test")
+            figures[f"{inventory}, {recipe}"] = _trial(
+                site, inventory, recipe, "reviews-train", "reviews-test"
+            )
 
     text = scratch / "text.txt"
     text.write_text("\n\n".join(record.sentence for record in semeval(data, "test")[::4]), encoding="utf-8")
-    figures["raw text"] = {recipe: _raw_text(site, f"pdep-{recipe}", text) for recipe in ("litkowski", *recipes)}
+    figures["raw text"] = {
+        recipe: _raw_text(site, f"pdep-{recipe}", text) for recipe in ("litkowski", *recipes)
+    }
     simulations = [sys.executable, "-m", "benchmarks.simulations", recipes[-1]]
     return figures | json.loads(subprocess.check_output(simulations, env=site.environment))

@@ -1,67 +1,17 @@
-"""Simulations on tagged instances: calibration, the order of tagging, and the search for mistakes."""
+"""Simulations on tagged instances: the order of tagging, and the search for mistakes."""
 
 import random
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-import numpy as np
-
-from classifiers.recipes import Examples, Labels, Ranking, Recipe
+from classifiers.recipes import Examples, Labels, Recipe
 from classifiers.recipes.folds import copies, deal
 from classifiers.teaching import teaching_order
-
-BINS = 10
-
-
-class Verdict(NamedTuple):
-    confidence: float
-    right: bool
-
-
-class Acceptance(NamedTuple):
-    share: float
-    precision: float | None
 
 
 class Flips(NamedTuple):
     flipped: int
     found: int
-
-
-def verdicts(rankings: Sequence[Ranking], labels: Labels) -> list[Verdict]:
-    return [Verdict(r.confidence, r.label in given) for r, given in zip(rankings, labels, strict=True)]
-
-
-def cross_validated(recipe: Recipe, examples: Examples, labels: Labels, seed: int = 0) -> list[Verdict]:
-    """The verdicts of five fits, each calibrated without the fold that it is tested on."""
-    results = []
-    for fold in deal(copies(examples), seed):
-        held = fold.tolist()
-        kept = sorted(set(range(len(labels))) - set(held))
-        classifier = recipe.fit(examples.take(kept), [labels[row] for row in kept], seed)
-        results += verdicts(classifier.rank(examples.take(held)), [labels[row] for row in held])
-    return results
-
-
-def calibration_error(results: Sequence[Verdict]) -> float:
-    """The mean gap between confidence and accuracy, over ten bins of equal width.
-
-    >>> round(calibration_error([Verdict(0.75, True), Verdict(0.75, False), Verdict(1.0, True)]), 3)
-    0.167
-    """
-    confidence, right = np.array(results, float).T
-    bins = np.minimum(confidence * BINS, BINS - 1).astype(int)
-    return float(np.abs(np.bincount(bins, confidence - right)).sum() / len(results))
-
-
-def acceptance(results: Sequence[Verdict], threshold: float) -> Acceptance:
-    """What comes of accepting every prediction that is at least so sure.
-
-    >>> acceptance([Verdict(0.99, True), Verdict(0.5, False)], 0.98)
-    Acceptance(share=0.5, precision=1.0)
-    """
-    accepted = [result.right for result in results if result.confidence >= threshold]
-    return Acceptance(len(accepted) / len(results), sum(accepted) / len(accepted) if accepted else None)
 
 
 def learning_curve(
@@ -80,25 +30,10 @@ def learning_curve(
         tagged += (row for place, row in enumerate(waiting) if place in chosen)
         waiting = [row for place, row in enumerate(waiting) if place not in chosen]
         classifier = recipe.fit(examples.take(tagged), [labels[row] for row in tagged], seed)
-        results = verdicts(classifier.rank(examples.take(test)), [labels[row] for row in test])
-        yield len(tagged), sum(result.right for result in results) / len(results)
+        ranked = zip(classifier.rank(examples.take(test)), test, strict=True)
+        yield len(tagged), sum(ranking.label in labels[row] for ranking, row in ranked) / len(test)
         if taught:
             chosen = teaching_order(classifier, examples.take(waiting), step)
-
-
-def tags_needed(
-    recipe: Recipe,
-    examples: Examples,
-    labels: Labels,
-    *,
-    taught: bool,
-    accuracy: float = 0.85,
-    step: int = 10,
-    seed: int = 0,
-) -> int | None:
-    """The tags after which the learning curve first reaches the accuracy, if it ever does."""
-    curve = learning_curve(recipe, examples, labels, taught=taught, step=step, seed=seed)
-    return next((count for count, reached in curve if reached >= accuracy), None)
 
 
 def flips_found(

@@ -83,7 +83,8 @@ def time_screens(site: Site) -> dict[str, object]:
     api.post("tags/", instances=[found["id"] for found in waiting], senses=[])
     return {
         "pages, ms": {
-            name: milliseconds(_getter(browser, path.format(sense=sense, instance=waiting[0]["id"]))) for name, path in PAGES.items()
+            name: milliseconds(_getter(browser, path.format(sense=sense, instance=waiting[0]["id"])))
+            for name, path in PAGES.items()
         },
         "API, ms": {path: milliseconds(_getter(api, f"/api/v1/{path}")) for path in ENDPOINTS} | writes,
         "downloads, s": {

@@ -31,8 +31,13 @@ def main(recipe_name: str) -> None:
         flips = flips_found(recipe, data, labels)
         flipped, found = flipped + flips.flipped, found + flips.found
         if len(targets) >= ENOUGH:
-            curves = (learning_curve(recipe, data, labels, taught=taught, step=STEP) for taught in (False, True))
-            reached = ((tags for tags, accuracy in islice(curve, MOST_TAGS // STEP) if accuracy >= GOAL) for curve in curves)
+            curves = (
+                learning_curve(recipe, data, labels, taught=taught, step=STEP) for taught in (False, True)
+            )
+            reached = (
+                (tags for tags, accuracy in islice(curve, MOST_TAGS // STEP) if accuracy >= GOAL)
+                for curve in curves
+            )
             needed[preposition] = [next(first, None) for first in reached]
     figures = {
         "flipped labels": {"flipped": flipped, "in the first 4%": found},

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     Vectors = NDArray[np.float16]
 
 DEFAULT_MODEL = "FacebookAI/roberta-base"
-INSTALL = 'pip install "pdep-workbench[neural]"'
+INSTALL = '"make neural", or "pip install .[neural]", in the project\'s folder'
 
 WINDOW = 7
 """The words read on each side. Twice as many are read where the governor or the complement needs it."""
@@ -105,7 +105,7 @@ def _transformer(encoder: str) -> "Transformer":
     if not encoder.endswith(f"@{SCHEME}"):
         raise ResourceError(f'This version cannot make the vectors "{encoder}". Train the model again.')
     if not installed():
-        raise ResourceError(f"The encoder {model_of(encoder)} needs torch and transformers. Run: {INSTALL}")
+        raise ResourceError(f"The encoder {model_of(encoder)} needs torch and transformers. Run {INSTALL}.")
 
     from classifiers.transformer import Transformer
 

@@ -1,7 +1,7 @@
 """Scoring predictions against tags."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
@@ -35,6 +35,25 @@ def calibration_error(cases: Sequence[Case]) -> float:
     return sum(map(abs, gaps.values())) / len(cases)
 
 
+def threshold_for(confidences: Iterable[float], mean: float) -> float:
+    """The least confidence to accept, if those accepted are to be so sure on average.
+
+    >>> threshold_for([1.0, 0.99, 0.96, 0.9], 0.98), threshold_for([0.99, 0.97, 0.97], 0.98)
+    (0.96, 0.98)
+    """
+    threshold, surplus = mean, 0.0
+    for confidence, count in sorted(Counter(confidences).items(), reverse=True):
+        if (surplus := surplus + count * (confidence - mean)) < 0:
+            break
+        threshold = min(confidence, mean)
+    return threshold
+
+
+def _accepting(cases: Sequence[Case], threshold: float) -> dict[str, float | None]:
+    sure = [case.right for case in cases if case.confidence >= threshold]
+    return {"share": len(sure) / len(cases), "precision": sum(sure) / len(sure) if sure else None}
+
+
 def score(cases: Iterable[Case]) -> dict[str, Any]:
     """Accuracy and its baseline, overall and for each preposition; and how honest the confidence is.
 
@@ -45,10 +64,10 @@ def score(cases: Iterable[Case]) -> dict[str, Any]:
     cases, grouped = list(cases), defaultdict(list)
     for case in cases:
         grouped[case.preposition].append(case)
-    sure = [case.right for case in cases if case.confidence >= SURE]
     return _score(cases) | {
         "calibration_error": calibration_error(cases),
-        "sure": {"share": len(sure) / len(cases), "precision": sum(sure) / len(sure) if sure else None},
+        "sure": _accepting(cases, SURE),
+        "sure_on_average": _accepting(cases, threshold_for((case.confidence for case in cases), SURE)),
         "prepositions": {name: _score(grouped[name]) for name in sorted(grouped)},
     }
 

@@ -1,6 +1,7 @@
 """How far a model can be trusted in a corpus, and which tags it disputes."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from django.db.models import Count, Exists, OuterRef, QuerySet
@@ -10,7 +11,7 @@ from annotations.queries.answers import Spelt, spell
 from annotations.queries.ordering import shuffled
 from annotations.queries.review import waiting
 from annotations.queries.scope import Scope
-from classifiers.evaluation import lower_bound
+from classifiers.evaluation import lower_bound, threshold_for
 
 ENOUGH = 30  # people's tags, before a precision is quoted
 SAMPLE = 50
@@ -20,10 +21,9 @@ class Outlook(NamedTuple):
     """What accepting a corpus's sure predictions would come to."""
 
     corpus: Corpus
+    threshold: float
     sure: int
-    checked: (
-        int  # people's tags in this corpus whose prediction was as sure, from a model that never saw them
-    )
+    checked: int  # people's tags here whose prediction was as sure, from a model that never saw them
     right: int
     sample: dict[str, list[int]]  # by preposition: some of the sure ones, at random, to check first
 
@@ -36,20 +36,22 @@ class Outlook(NamedTuple):
         return None if self.precision is None else lower_bound(self.right, self.checked)
 
 
-def _verdicts(scope: Scope, confidence: float) -> dict[int, list[bool]]:
+def _verdicts(scope: Scope, thresholds: Mapping[int, float]) -> dict[int, list[bool]]:
     """By corpus. A tag that was accepted in bulk only echoes a model, and is no evidence."""
-    everywhere = scope.widened()
-    tagged = everywhere.instances().filter(answer__isnull=False).exclude(origin=Tag.Origin.BULK_ACCEPTED)
-    unseen = everywhere.predictions().filter(seen=False)
+    everywhere, least = scope.widened(), min(thresholds.values())
+    tagged = everywhere.instances().filter(answer__isnull=False, corpus__in=thresholds)
+    by_people = tagged.exclude(origin=Tag.Origin.BULK_ACCEPTED)
     said = {
-        instance: answer
-        for rows in (unseen, everywhere.held_out())
-        for instance, answer in rows.filter(confidence__gte=confidence).values_list("instance", "answer")
+        instance: (answer, confidence)
+        for rows in (everywhere.predictions().filter(seen=False), everywhere.held_out())
+        for instance, answer, confidence in rows.filter(confidence__gte=least).values_list(
+            "instance", "answer", "confidence"
+        )
     }
     cases = [
-        (corpus, given, said[key])
-        for key, corpus, given in tagged.values_list("id", "corpus", "answer")
-        if key in said
+        (corpus, given, said[key][0])
+        for key, corpus, given in by_people.values_list("id", "corpus", "answer")
+        if key in said and said[key][1] >= thresholds[corpus]
     ]
     answers, verdicts = spell({answer for case in cases for answer in case[1:]}), defaultdict(list)
     for corpus, given, answer in cases:
@@ -57,23 +59,27 @@ def _verdicts(scope: Scope, confidence: float) -> dict[int, list[bool]]:
     return verdicts
 
 
-def outlook(scope: Scope, confidence: float) -> list[Outlook]:
+def outlook(scope: Scope, confidence: float, *, on_average: bool = False) -> list[Outlook]:
     """For each corpus that has such predictions. One corpus's tags say nothing of another."""
-    sure: dict[int, dict[int, str]] = defaultdict(dict)
-    rows = waiting(scope).filter(confidence__gte=confidence)
-    for instance, corpus_id, preposition in rows.values_list(
-        "instance", "instance__corpus", "instance__preposition"
+    rows = waiting(scope) if on_average else waiting(scope).filter(confidence__gte=confidence)
+    offers: dict[int, list[tuple[int, str, float]]] = defaultdict(list)
+    for corpus_id, instance, preposition, odds in rows.values_list(
+        "instance__corpus", "instance", "instance__preposition", "confidence"
     ):
-        sure[corpus_id][instance] = preposition
-    verdicts, found = _verdicts(scope, confidence) if sure else {}, []
-    for corpus in (corpus for corpus in scope.corpora if corpus.id in sure):
-        sample = defaultdict(list)
-        for instance in sorted(sure[corpus.id], key=shuffled)[:SAMPLE]:
-            sample[sure[corpus.id][instance]].append(instance)
-        checked = verdicts.get(corpus.id, [])
-        found.append(
-            Outlook(corpus, len(sure[corpus.id]), len(checked), sum(checked), dict(sorted(sample.items())))
-        )
+        offers[corpus_id].append((instance, preposition, odds))
+    thresholds = {
+        key: threshold_for((odds for _, _, odds in own), confidence) if on_average else confidence
+        for key, own in offers.items()
+    }
+    verdicts, found = _verdicts(scope, thresholds) if offers else {}, []
+    for corpus in scope.corpora:
+        if sure := {key: name for key, name, odds in offers[corpus.id] if odds >= thresholds[corpus.id]}:
+            sample = defaultdict(list)
+            for instance in sorted(sure, key=shuffled)[:SAMPLE]:
+                sample[sure[instance]].append(instance)
+            checked = verdicts.get(corpus.id, [])
+            figures = (thresholds[corpus.id], len(sure), len(checked), sum(checked))
+            found.append(Outlook(corpus, *figures, dict(sorted(sample.items()))))
     return found
 
 

@@ -25,7 +25,9 @@ def waiting(scope: Scope) -> QuerySet[Prediction]:
 
 
 def queue_sizes(scope: Scope) -> dict[str, int]:
-    return dict(waiting(scope).values_list("instance__preposition").annotate(count=Count("*")))
+    # Grouped by the instance's column, SQLite would look for every instance under every fit.
+    preposition = "instance__preposition" if scope.inventory.shared else "fit__preposition"
+    return dict(waiting(scope).values_list(preposition).annotate(count=Count("*")))
 
 
 class Suggestion(NamedTuple):

@@ -179,7 +179,7 @@ def accept_sure(scope: Scope, confidence: float, *, expected: int | None = None,
             raise ConflictError(
                 f"There are now {len(wanted):,} such predictions, not {expected:,}. Look again."
             )
-        summary = f"Accepted {count(len(wanted), 'prediction')} at least {100 * confidence:g}% sure"
+        summary = f"Accepted {count(len(wanted), 'prediction')} at least {100 * confidence:.3g}% sure"
         return commit(
             scope.actor, scope.inventory, summary, new_answers(TAG, scope.inventory, wanted, {}), uid=uid
         )

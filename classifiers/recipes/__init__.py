@@ -70,7 +70,7 @@ def neural_recipe(model: str | None = None) -> Recipe:
 def _best() -> Recipe:
     if encoding.installed():
         return neural_recipe()
-    advice = f"A pretrained encoder makes fewer errors. To add one, run {encoding.INSTALL} and restart."
+    advice = f"A pretrained encoder makes fewer errors. To add one, run {encoding.INSTALL}, and restart."
     return replace(_CORE, name="best", description=f"{_CORE.description} {advice}")
 
 

@@ -23,12 +23,17 @@ class SureQuery(InstanceFilter):
     confidence = serializers.FloatField(default=SURE, min_value=0, max_value=1)
 
 
+class OutlookQuery(SureQuery):
+    on_average = serializers.BooleanField(default=False, help_text="So sure together, rather than each.")
+
+
 class SureAcceptance(SureQuery, Write):
     count = id_field(required=False, help_text="How many you expect. Any other number gets a 409.")
 
 
 class OutlookSerializer(Serializer):
     corpus = serializers.CharField()
+    threshold = serializers.FloatField(help_text="The `confidence` to accept them by.")
     sure = serializers.IntegerField(help_text="Untagged instances whose prediction is at least so sure.")
     checked = serializers.IntegerField(help_text="People's tags in this corpus whose prediction was as sure.")
     right = serializers.IntegerField()
@@ -65,12 +70,13 @@ class Sure(Resource):
     serializer_class = OutlookSerializer
     writer = Role.LEXICOGRAPHER
 
-    @extend_schema(parameters=[SureQuery], responses=OutlookSerializer(many=True))
+    @extend_schema(parameters=[OutlookQuery], responses=OutlookSerializer(many=True))
     def get(self, request: Request) -> Response:
         """What accepting the sure predictions would come to, in each corpus."""
         self.actor.require(Role.LEXICOGRAPHER)
-        asked = self.query(SureQuery)
-        return self.page(confidence.outlook(self.scope(asked), asked["confidence"]))
+        asked = self.query(OutlookQuery)
+        found = confidence.outlook(self.scope(asked), asked["confidence"], on_average=asked["on_average"])
+        return self.page(found)
 
     @extend_schema(request=SureAcceptance, responses=ChangeMadeSerializer)
     def post(self, request: Request) -> Response:

@@ -21,12 +21,13 @@ def sure(request: HttpRequest, inventory: str) -> HttpResponse:
     actor.require(Role.LEXICOGRAPHER)
     scope = open_scope(actor, inventory, asked.get("preposition", ""), model=asked.get("model", ""))
     percent = min(whole_number(request, "percent"), 100) or round(100 * SURE)
+    on_average = bool(asked.get("on_average"))
     context = {
         "inventory": scope.inventory,
         "scope": scope,
         "percent": percent,
-        "confidence": str(percent / 100),
-        "outlooks": confidence.outlook(scope, percent / 100),
+        "on_average": on_average,
+        "outlooks": confidence.outlook(scope, percent / 100, on_average=on_average),
         "enough": confidence.ENOUGH,
     }
     return render(request, "review/sure.html", context)

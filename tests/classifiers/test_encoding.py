@@ -51,7 +51,7 @@ def test_no_contexts_give_no_rows():
 
 
 def test_a_folder_without_an_encoder_is_refused_with_advice(tmp_path):
-    with pytest.raises(ResourceError, match=r"PDEP_ENCODER|pdep-workbench\[neural\]"):
+    with pytest.raises(ResourceError, match=r"PDEP_ENCODER|make neural"):
         encode(encoder_name(str(tmp_path)), [None])
 
 

@@ -16,7 +16,7 @@ CORE = RECIPES["core"]
 def test_best_has_an_encoder_or_says_how_to_get_one():
     best = RECIPES["best"]
     assert (best.encoder is not None) == encoding.installed()
-    assert ("pdep-workbench[neural]" in best.description) != encoding.installed()
+    assert ("make neural" in best.description) != encoding.installed()
 
 
 def test_the_environment_chooses_the_encoder():
