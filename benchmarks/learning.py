@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from classifiers.recipes import Examples, Labels, Recipe
-from classifiers.recipes.folds import copies, deal
 from classifiers.teaching import teaching_order
 
 
@@ -15,13 +14,19 @@ class Flips(NamedTuple):
 
 
 def learning_curve(
-    recipe: Recipe, examples: Examples, labels: Labels, *, taught: bool, step: int = 10, seed: int = 0
-) -> Iterator[tuple[int, float]]:
-    """The count of tags after each step, and the accuracy then on a fifth of the instances, kept apart.
+    recipe: Recipe,
+    examples: Examples,
+    labels: Labels,
+    test: Sequence[int],
+    *,
+    taught: bool,
+    step: int,
+    seed: int = 0,
+) -> Iterator[int]:
+    """How many of the rows in `test` are right after each step of tagging the others.
 
     The first step is random. So are the others, unless `taught` has them follow `teaching_order`.
     """
-    test = deal(copies(examples), seed)[0].tolist()
     waiting = sorted(set(range(len(labels))) - set(test))
     random.Random(seed).shuffle(waiting)
     tagged: list[int] = []
@@ -31,8 +36,8 @@ def learning_curve(
         waiting = [row for place, row in enumerate(waiting) if place not in chosen]
         classifier = recipe.fit(examples.take(tagged), [labels[row] for row in tagged], seed)
         ranked = zip(classifier.rank(examples.take(test)), test, strict=True)
-        yield len(tagged), sum(ranking.label in labels[row] for ranking, row in ranked) / len(test)
-        if taught:
+        yield sum(ranking.label in labels[row] for ranking, row in ranked)
+        if taught and waiting:
             chosen = teaching_order(classifier, examples.take(waiting), step)
 
 

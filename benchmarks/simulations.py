@@ -1,8 +1,8 @@
-"""The simulations of `learning`, on the corpus `train` of the site in PDEP_HOME, with its stored vectors."""
+"""The simulations of `learning`, on the corpora `train` and `test` of the site in PDEP_HOME."""
 
 import json
 import sys
-from itertools import islice
+from collections.abc import Iterator, Sequence
 
 import django
 
@@ -10,9 +10,19 @@ from benchmarks.learning import flips_found, learning_curve
 from classifiers.recipes import RECIPES
 
 GOAL = 0.85
-STEP = 10
-MOST_TAGS = 500
-ENOUGH = 300  # instances of a preposition, for a learning curve that says something
+STEP = 20
+LEAST_TAGS, MOST_TAGS = 100, 400
+
+
+def _accuracies(curves: Sequence[Iterator[int]], total: int) -> dict[int, float]:
+    """By the tags for each preposition, until the goal is met. One that runs out stays as it was."""
+    right, found = [0] * len(curves), {}
+    for tags in range(STEP, MOST_TAGS + 1, STEP):
+        right = [next(curve, last) for curve, last in zip(curves, right, strict=True)]
+        found[tags] = round(sum(right) / total, 4)
+        if tags >= LEAST_TAGS and found[tags] >= GOAL:
+            break
+    return found
 
 
 def main(recipe_name: str) -> None:
@@ -23,27 +33,20 @@ def main(recipe_name: str) -> None:
     from annotations.services.predicting import largest_first
     from annotations.services.training import training_set
 
-    recipe, flipped, found = RECIPES[recipe_name], 0, 0
-    needed: dict[str, list[int | None]] = {}
+    recipe, flips, total = RECIPES[recipe_name], [], 0
+    curves: dict[str, list[Iterator[int]]] = {"at random": [], "in teaching order": []}
     for preposition in largest_first(open_scope(OPERATOR, "pdep", corpora=["train"])):
-        targets, labels = training_set(open_scope(OPERATOR, "pdep", preposition, ["train"]))
-        data = examples(recipe, [target.id for target in targets], print)
-        flips = flips_found(recipe, data, labels)
-        flipped, found = flipped + flips.flipped, found + flips.found
-        if len(targets) >= ENOUGH:
-            curves = (
-                learning_curve(recipe, data, labels, taught=taught, step=STEP) for taught in (False, True)
-            )
-            reached = (
-                (tags for tags, accuracy in islice(curve, MOST_TAGS // STEP) if accuracy >= GOAL)
-                for curve in curves
-            )
-            needed[preposition] = [next(first, None) for first in reached]
-    figures = {
-        "flipped labels": {"flipped": flipped, "in the first 4%": found},
-        f"tags to reach {GOAL:.0%}, at random and in teaching order": needed,
-    }
-    print(json.dumps(figures))
+        (train, labels), (test, answers) = (
+            training_set(open_scope(OPERATOR, "pdep", preposition, [corpus])) for corpus in ("train", "test")
+        )
+        data = examples(recipe, [target.id for target in train + test], print)
+        flips.append(flips_found(recipe, data.take(range(len(train))), labels))
+        held, total = range(len(train), len(train + test)), total + len(test)
+        for taught, own in enumerate(curves.values() if test else []):
+            own.append(learning_curve(recipe, data, labels + answers, held, taught=bool(taught), step=STEP))
+    flipped, found = map(sum, zip(*flips, strict=True))
+    figures = {f"accuracy by tags, {order}": _accuracies(own, total) for order, own in curves.items()}
+    print(json.dumps(figures | {"flipped labels": {"flipped": flipped, "in the first 4%": found}}))
 
 
 if __name__ == "__main__":

@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from django.db.models import Count, Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotations.models import Corpus, HeldOut, Skip, Tag
 from annotations.queries.answers import Spelt, spell
 from annotations.queries.ordering import shuffled
-from annotations.queries.review import waiting
+from annotations.queries.review import by_preposition, waiting
 from annotations.queries.scope import Scope
 from classifiers.evaluation import lower_bound, threshold_for
 
@@ -37,10 +37,11 @@ class Outlook(NamedTuple):
 
 
 def _verdicts(scope: Scope, thresholds: Mapping[int, float]) -> dict[int, list[bool]]:
-    """By corpus. A tag that was accepted in bulk only echoes a model, and is no evidence."""
+    """By corpus. A tag that a model gave, or that was accepted in bulk, is no evidence."""
     everywhere, least = scope.widened(), min(thresholds.values())
     tagged = everywhere.instances().filter(answer__isnull=False, corpus__in=thresholds)
-    by_people = tagged.exclude(origin=Tag.Origin.BULK_ACCEPTED)
+    by_a_model = Q(origin=Tag.Origin.IMPORTED, corpus__model_labelled=True)
+    by_people = tagged.exclude(by_a_model | Q(origin=Tag.Origin.BULK_ACCEPTED))
     said = {
         instance: (answer, confidence)
         for rows in (everywhere.predictions().filter(seen=False), everywhere.held_out())
@@ -106,4 +107,4 @@ def disputes(scope: Scope) -> list[Dispute]:
 
 
 def dispute_counts(scope: Scope) -> dict[str, int]:
-    return dict(_disputed(scope).values_list("instance__preposition").annotate(count=Count("*")))
+    return by_preposition(scope, _disputed(scope))

@@ -24,10 +24,14 @@ def waiting(scope: Scope) -> QuerySet[Prediction]:
     return scope.predictions().filter(~tagged, ~skipped)
 
 
-def queue_sizes(scope: Scope) -> dict[str, int]:
+def by_preposition(scope: Scope, of_fits: QuerySet[Any]) -> dict[str, int]:
     # Grouped by the instance's column, SQLite would look for every instance under every fit.
     preposition = "instance__preposition" if scope.inventory.shared else "fit__preposition"
-    return dict(waiting(scope).values_list(preposition).annotate(count=Count("*")))
+    return dict(of_fits.values_list(preposition).annotate(count=Count("*")))
+
+
+def queue_sizes(scope: Scope) -> dict[str, int]:
+    return by_preposition(scope, waiting(scope))
 
 
 class Suggestion(NamedTuple):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from copy import copy
 from dataclasses import dataclass
 from typing import Any
 
@@ -57,13 +58,22 @@ def table_kind(
 class StaleError(ConflictError):
     """A write was based on what someone else has changed since. Both of them are told."""
 
-    def __init__(self, kind: Kind, subject: int, what: str, conflicts: Sequence[Mapping[str, Any]]) -> None:
+    def __init__(
+        self,
+        kind: Kind,
+        subject: int,
+        what: str,
+        conflicts: Sequence[Mapping[str, Any]],
+        contested: Callable[[State], object] = copy,
+    ) -> None:
         super().__init__(f"Someone has changed {what} since you read it, so nothing was saved.", conflicts)
-        self.kind, self.subject, self.what = kind, subject, what
+        self.kind, self.subject, self.what, self.contested = kind, subject, what, contested
 
     def tell_both(self, actor: Actor) -> None:
         edits = Edit.objects.filter(kind=self.kind.name, subject=self.subject).order_by("-change")
-        people = User.objects.in_bulk([actor.user_id, *edits.values_list("change__author", flat=True)[:1]])
+        rows = edits.values_list("change__author", "before", "after")
+        authors = (author for author, old, new in rows if self.contested(old) != self.contested(new))
+        people = User.objects.in_bulk([actor.user_id, next(authors, None)])
         loser, winner = people.pop(actor.user_id or 0, None), next(iter(people.values()), None)
         if winner:
             self.args = (str(self).replace("Someone", winner.username, 1),)

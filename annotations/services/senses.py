@@ -1,6 +1,8 @@
 """Editing a sense's definition and pattern box."""
 
 from collections.abc import Mapping, Sequence
+from copy import copy
+from functools import partial
 from typing import Any
 
 from django.db.models import F
@@ -58,6 +60,10 @@ def _same(old: object, new: object) -> bool:
     return old.split() == new.split() if isinstance(old, str) and isinstance(new, str) else old == new
 
 
+def _field(name: str, state: State) -> object:
+    return state and (state | (state["box"] or {})).get(name)
+
+
 def edit(
     actor: Actor,
     sense: Sense,
@@ -91,7 +97,8 @@ def edit(
                 {"field": name, "version": sense.version, "theirs": current[name], "yours": changed[name]}
                 for name in stale
             ]
-            raise StaleError(SENSE, sense.id, str(sense), conflicts)
+            contested = partial(_field, stale[0]) if version in (None, sense.version) else copy
+            raise StaleError(SENSE, sense.id, str(sense), conflicts, contested)
         summary = f"Edited {sense}: {', '.join(map(field_title, changed))}"
         new = old | {"definition": changed.pop("definition", old["definition"])}
         if changed:

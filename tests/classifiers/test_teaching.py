@@ -43,3 +43,6 @@ def test_equal_instances_make_one_cluster_however_many_are_asked_for(count):
 
 def test_the_simulations_find_an_easy_preposition_easy():
     examples = over(*TIMES, *PLACES)
+    assert flips_found(CORE, examples, LABELS, flipped=1 / 16, read=2 / 16) == (1, 1)
+    curve = list(learning_curve(CORE, examples, LABELS, [0, 1, 14, 15], taught=True, step=4))
+    assert (len(curve), curve[-1]) == (3, 4)

@@ -8,6 +8,7 @@ from tests.screens.conftest import saved
 def open_box(page, label):
     page.goto("/senses/starter/over")
     page.get_by_role("link", name=label, exact=True).click()
+    page.wait_for_url("**/box/*/")
 
 
 def senses(api, status="active"):

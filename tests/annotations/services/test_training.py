@@ -154,6 +154,17 @@ def test_a_wrong_tag_heads_the_queue_of_mistakes_until_it_is_changed_or_kept(sam
     assert first not in confidence.disputes(sample.scope())
 
 
+def test_sure_on_average_takes_the_surest_until_their_mean_falls_short(sample, trained):
+    load(*(record(f"It changed [over] {n} years.", corpus="news") for n in range(4)))
+    sample.train()
+    scope = sample.scope("corpus:news")
+    for prediction, odds in zip(scope.predictions(), (1.0, 0.99, 0.96, 0.9), strict=True):
+        scope.predictions().filter(id=prediction.id).update(confidence=odds)
+    [each], [together] = (confidence.outlook(scope, 0.98, on_average=way) for way in (False, True))
+    assert (each.sure, together.sure, together.threshold) == (2, 3, 0.96)
+    assert tagging.accept_sure(scope, together.threshold, expected=3).size == 3
+
+
 def test_precision_is_quoted_only_from_enough_of_peoples_tags_in_the_same_corpus(sample, trained):
     load(*(record(f"It changed [over] {n} years.", corpus="news") for n in range(100)))
     sample.train()
@@ -169,6 +180,11 @@ def test_precision_is_quoted_only_from_enough_of_peoples_tags_in_the_same_corpus
     assert (news().checked, news().precision) == (29, None)
     tagging.tag(OPERATOR, sample.inventory, ids[29:30], Chosen(mark="x"))
     assert (news().sure, news().precision) == (50, 0.9)
+
+    Tag.objects.filter(instance=ids[0]).update(origin=Tag.Origin.IMPORTED)
+    assert news().checked == 30
+    Corpus.objects.update(model_labelled=True)
+    assert news().checked == 29
 
     with pytest.raises(ConflictError, match="now 50 such predictions, not 100"):
         tagging.accept_sure(sample.scope("corpus:news"), 0.0, expected=100)
