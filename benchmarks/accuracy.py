@@ -98,4 +98,4 @@ def measure(data: Path, scratch: Path) -> dict[str, object]:
         recipe: _raw_text(site, f"pdep-{recipe}", text) for recipe in ("litkowski", *recipes)
     }
     simulations = [sys.executable, "-m", "benchmarks.simulations", recipes[-1]]
-    return figures | json.loads(subprocess.check_output(simulations, env=site.environment))
+    return figures | dict(json.loads(subprocess.check_output(simulations, env=site.environment)))
