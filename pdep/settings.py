@@ -11,6 +11,14 @@ from django.core.exceptions import ImproperlyConfigured
 from pdep import __version__
 from pdep.home import make_home, secret_key
 
+
+def _number(variable: str, default: int, of_what: str) -> int:
+    text = os.environ.get(variable) or str(default)
+    if not text.isdecimal():
+        raise ImproperlyConfigured(f"{variable} must be a number of {of_what}.")
+    return int(text)
+
+
 _package = Path(__file__).parent
 # A wheel holds the templates, static files and fixtures; in a checkout they are beside the package.
 BUNDLED = _package / "bundled" if (_package / "bundled").is_dir() else _package.parent
@@ -18,10 +26,8 @@ BUNDLED = _package / "bundled" if (_package / "bundled").is_dir() else _package.
 PDEP_HOME = make_home()
 PDEP_URL = os.environ.get("PDEP_URL", "").rstrip("/")
 PDEP_MIRROR = os.environ.get("PDEP_MIRROR", "")
-_retrain_after = os.environ.get("PDEP_RETRAIN_AFTER") or "5"
-if not _retrain_after.isdecimal():
-    raise ImproperlyConfigured("PDEP_RETRAIN_AFTER must be a number of tags, or 0 for never.")
-PDEP_RETRAIN_AFTER = int(_retrain_after)
+PDEP_RETRAIN_AFTER = _number("PDEP_RETRAIN_AFTER", 5, "tags, or 0 for never")
+PDEP_ANONYMOUS_RATE = _number("PDEP_ANONYMOUS_RATE", 600, "requests a minute, or 0 for no limit")
 REDIS_URL = os.environ.get("REDIS_URL", "")
 
 SECRET_KEY = os.environ.get("PDEP_SECRET_KEY") or secret_key(PDEP_HOME)
@@ -72,6 +78,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "corsheaders.middleware.CorsMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -102,6 +109,12 @@ WHITENOISE_USE_FINDERS = True  # so there is no collectstatic to run
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {name: ["'self'"] for name in ("default-src", "base-uri", "form-action", "frame-ancestors")}
 }
+# Other sites' pages may read what a stranger may: no cookie and no Authorization header is allowed.
+CORS_URLS_REGEX = r"^/api/v1/"
+CORS_ALLOW_ALL_ORIGINS = True
+CORS_ALLOW_METHODS = ["GET", "HEAD"]
+CORS_ALLOW_HEADERS = ["if-none-match"]
+CORS_EXPOSE_HEADERS = ["ETag", "Retry-After"]
 DATA_UPLOAD_MAX_NUMBER_FILES = 1000
 DATA_UPLOAD_MAX_MEMORY_SIZE = 8 << 20  # a bulk tag of the most instances allowed, with their versions
 
@@ -119,9 +132,10 @@ REST_FRAMEWORK = {
         "rest_framework.authentication.SessionAuthentication",
     ],
     "DEFAULT_PERMISSION_CLASSES": [],  # the services and queries check roles, for every way in
-    "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
+    "DEFAULT_PARSER_CLASSES": ["pdep.api.parsing.JSONParser"],
     "DEFAULT_RENDERER_CLASSES": ["pdep.api.rendering.JSONRenderer"],
-    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "DEFAULT_SCHEMA_CLASS": "pdep.api.openapi.AutoSchema",
+    "DEFAULT_THROTTLE_CLASSES": ["pdep.api.throttling.StrangerThrottle"],
     "EXCEPTION_HANDLER": "pdep.api.errors.error_response",
     "URL_FORMAT_OVERRIDE": None,
 }
@@ -130,6 +144,7 @@ SPECTACULAR_SETTINGS = {
     "VERSION": __version__,
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "COMPONENT_SPLIT_REQUEST": True,
+    "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
 }
 
 USE_I18N = False

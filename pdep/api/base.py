@@ -1,12 +1,14 @@
 """What the resources share: who is asking, checked input, and pages of results."""
 
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any
+from functools import cache
+from typing import Any, TypeVar
 
+from django.db.models import Model, QuerySet
+from django.http import HttpRequest
 from rest_framework import serializers
 from rest_framework.exceptions import NotAuthenticated
 from rest_framework.generics import GenericAPIView
-from rest_framework.pagination import PageNumberPagination
 from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -18,7 +20,10 @@ from annotations.queries import catalogue
 from annotations.queries.opening import open_scope
 from annotations.queries.scope import Scope
 from annotations.queries.selectors import term
+from pdep.api.etags import add_etag
+from pdep.api.paging import Pages
 
+M = TypeVar("M", bound=Model)
 Serializer = serializers.Serializer[Any]
 
 
@@ -37,6 +42,11 @@ def texts_field(**options: Any) -> serializers.ListField:
 def text_field(help_text: str = "") -> serializers.CharField:
     """Optional, and empty by default."""
     return serializers.CharField(default="", allow_blank=True, help_text=help_text or None)
+
+
+def flag_filter(**options: Any) -> serializers.BooleanField:
+    """Null where it is left out. A plain one would read that as false, as a form's checkbox does."""
+    return serializers.BooleanField(default=None, allow_null=True, **options)
 
 
 class InInventory(Serializer):
@@ -58,6 +68,12 @@ class Write(InInventory):
     )
 
 
+@cache
+def _checker(shape: type[Serializer], partial: bool = False) -> Serializer:
+    """Making a serializer's fields takes longer than using them, and `run_validation` keeps no state."""
+    return shape(partial=partial)
+
+
 def _strays(serializer: Any, data: Any) -> Iterator[str]:
     for name, value in data.items():
         if name not in serializer.fields:
@@ -66,14 +82,8 @@ def _strays(serializer: Any, data: Any) -> Iterator[str]:
             yield from _strays(serializer.fields[name], value)
 
 
-class Pages(PageNumberPagination):
-    page_size = 100
-    page_size_query_param = "page_size"
-    max_page_size = 1000
-
-
 class Resource(GenericAPIView[Any]):
-    pagination_class = Pages
+    pagination_class: type[Pages] = Pages
     writer = Role.EDITOR  # checked before the body is, so that a stranger learns nothing from it
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
@@ -83,17 +93,31 @@ class Resource(GenericAPIView[Any]):
             raise NotAuthenticated("You are no longer signed in. Sign in again, and this will be saved.")
         if request.method not in SAFE_METHODS:
             self.actor.require(self.writer)
+            if request.method != "PATCH" and "If-Match" in request.headers:
+                raise RefusedError("Only a PATCH takes If-Match. Here, send `versions` or `was` in the body.")
+
+    def finalize_response(self, request: Request, response: Response, *args: Any, **kwargs: Any) -> Response:
+        response = super().finalize_response(request, response, *args, **kwargs)
+        # A download is no `Response`, and is not read into memory to be hashed.
+        shown = isinstance(response, Response) and response.status_code == 200
+        if shown and request.method in ("GET", "HEAD", "PATCH"):
+            add_etag(request, response)
+        return response
+
+    def options(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Response:
+        """`Allow` names the methods, and the schema says the rest."""
+        return Response(status=204)
 
     @property
     def actor(self) -> Actor:
         return Actor.of(self.request.user)
 
     def query(self, shape: type[Serializer]) -> dict[str, Any]:
-        return self._checked(shape(data=self.request.query_params))
+        return dict(_checker(shape).run_validation(self.request.query_params))
 
     def body(self, shape: type[Serializer], *, partial: bool = False) -> dict[str, Any]:
-        serializer = shape(data=self.request.data, partial=partial)
-        checked = self._checked(serializer)
+        serializer = _checker(shape, partial)
+        checked = dict(serializer.run_validation(self.request.data))
         # Where every field may be left out, a misspelt one would pass for an edit that was made.
         if partial and (
             strays := sorted(set(_strays(serializer, self.request.data)) - Write().fields.keys())
@@ -101,10 +125,9 @@ class Resource(GenericAPIView[Any]):
             raise RefusedError(f'"{strays[0]}" cannot be changed here.')
         return checked
 
-    @staticmethod
-    def _checked(serializer: Serializer) -> dict[str, Any]:
-        serializer.is_valid(raise_exception=True)
-        return dict(serializer.validated_data)
+    def filtered(self, rows: QuerySet[M], shape: type[Serializer]) -> QuerySet[M]:
+        """Each field of `shape` is an optional filter, and its `source` is the lookup."""
+        return rows.filter(**{name: value for name, value in self.query(shape).items() if value is not None})
 
     def scope(self, asked: Mapping[str, Any]) -> Scope:
         """The instances that an `InstanceFilter` names."""

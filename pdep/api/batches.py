@@ -7,7 +7,16 @@ from annotations.models import Batch, Role
 from annotations.queries import batches
 from annotations.services import batches as services
 from annotations.services.people import person
-from pdep.api.base import InstanceFilter, Resource, Serializer, Write, id_field, text_field, texts_field
+from pdep.api.base import (
+    InstanceFilter,
+    Resource,
+    Serializer,
+    Write,
+    flag_filter,
+    id_field,
+    text_field,
+    texts_field,
+)
 from pdep.api.changes import ChangeMadeSerializer, TagFields, change_made, tag_fields
 from pdep.api.tags import TagSerializer
 
@@ -26,6 +35,13 @@ class BatchSerializer(Serializer):
     blind = serializers.BooleanField(source="batch.blind")
     closed = serializers.BooleanField(source="batch.closed")
     shares = ShareSerializer(many=True)
+
+
+class BatchFilter(Serializer):
+    inventory = serializers.CharField(source="inventory__name", required=False, help_text="Default: all.")
+    preposition = serializers.CharField(required=False)
+    blind = flag_filter()
+    closed = flag_filter()
 
 
 class NewBatch(InstanceFilter):
@@ -76,16 +92,26 @@ def _response(batch: Batch, status: int = 200) -> Response:
 class Batches(Resource):
     serializer_class = BatchSerializer
 
-    @extend_schema(responses=BatchSerializer(many=True))
+    @extend_schema(parameters=[BatchFilter], responses=BatchSerializer(many=True))
     def get(self, request: Request) -> Response:
-        return self.page(batches.batches(self.actor), batches.progress)
+        """With each person's progress. Open ones first, and then the newest."""
+        return self.page(self.filtered(batches.batches(self.actor), BatchFilter), batches.progress)
 
     @extend_schema(request=NewBatch, responses={201: BatchSerializer})
     def post(self, request: Request) -> Response:
+        """Divide instances among people, or start a blind round."""
         asked = self.body(NewBatch)
         options = {name: asked[name] for name in ("blind", "size", "seed")}
         people = [person(name) for name in asked["people"]]
         return _response(services.assign(self.scope(asked), asked["name"], people, **options), 201)
+
+
+class OneBatch(Resource):
+    serializer_class = BatchSerializer
+
+    def get(self, request: Request, id: int) -> Response:
+        """With each person's progress."""
+        return _response(batches.batch(self.actor, id))
 
 
 class Close(Resource):
@@ -113,6 +139,7 @@ class Judgements(Resource):
 
     @extend_schema(request=TagSerializer, responses=ChangeMadeSerializer)
     def post(self, request: Request, id: int) -> Response:
+        """Judge instances of your share of a blind round."""
         asked = self.body(TagSerializer)
         what = (batches.batch(self.actor, id), asked["instances"], asked["chosen"])
         return change_made(
@@ -124,6 +151,7 @@ class Agreement(Resource):
     serializer_class = AgreementSerializer
 
     def get(self, request: Request, id: int) -> Response:
+        """How far the people of a round agree, and which tags they confuse."""
         return Response(
             AgreementSerializer(batches.agreement_in(self.actor, batches.batch(self.actor, id))).data
         )

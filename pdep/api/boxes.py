@@ -64,6 +64,7 @@ class Unfilled(Resource):
 
     @extend_schema(parameters=[InInventory], responses=UnfilledSerializer(many=True))
     def get(self, request: Request) -> Response:
+        """The senses that lack each part of the pattern box."""
         found = boxes.unfilled(self.inventory(self.query(InInventory)))
         return self.page(
             [{"field": part, "senses": [sense.id for sense in senses]} for part, senses in found.items()]

@@ -9,7 +9,8 @@ from annotations.models import Corpus, Inventory
 from annotations.queries import catalogue
 from annotations.services import catalogue as services
 from annotations.services.copying import copy_corpus, copy_inventory
-from pdep.api.base import Resource, Serializer, text_field
+from pdep.api.base import Resource, Serializer, flag_filter, text_field
+from pdep.api.etags import if_match
 from pdep.api.jobs import JobSerializer, started
 
 
@@ -26,6 +27,15 @@ class InventorySerializer(Description):
 
 class CorpusSerializer(Description):
     random_sample = serializers.BooleanField(default=False)
+
+
+class DescriptionFilter(Serializer):
+    search = serializers.CharField(source="name__icontains", required=False, help_text="In the name.")
+    published = flag_filter()
+
+
+class TaggedWith(Serializer):
+    inventory = text_field("Only those that are tagged with it.")
 
 
 class InventoryEdit(Serializer):
@@ -46,26 +56,37 @@ class CopySerializer(Serializer):
 class Inventories(Resource):
     serializer_class = InventorySerializer
 
-    @extend_schema(responses=InventorySerializer(many=True))
+    @extend_schema(parameters=[DescriptionFilter], responses=InventorySerializer(many=True))
     def get(self, request: Request) -> Response:
-        return self.page(catalogue.inventories(self.actor))
+        """The sets of senses that you may see."""
+        return self.page(self.filtered(catalogue.inventories(self.actor), DescriptionFilter))
 
+    @extend_schema(responses={201: InventorySerializer})
     def post(self, request: Request) -> Response:
+        """Make an empty one, which is private."""
         made = services.create(self.actor, Inventory, **self.body(InventorySerializer))
         return Response(InventorySerializer(made).data, 201)
 
 
 class OneInventory(Resource):
+    serializer_class = InventorySerializer
+
+    def get(self, request: Request, name: str) -> Response:
+        return Response(InventorySerializer(catalogue.inventory(self.actor, name)).data)
+
     @extend_schema(request=InventoryEdit, responses=InventorySerializer)
     def patch(self, request: Request, name: str) -> Response:
+        """Publish it, or change its credit."""
         inventory = catalogue.inventory(self.actor, name)
-        services.update(self.actor, inventory, **self.body(InventoryEdit, partial=True))
-        return Response(InventorySerializer(inventory).data)
+        with if_match(request, inventory, lambda: self.get(request, name)):
+            services.update(self.actor, inventory, **self.body(InventoryEdit, partial=True))
+        return self.get(request, name)
 
 
 class CopyInventory(Resource):
     @extend_schema(request=CopySerializer, responses={202: JobSerializer})
     def post(self, request: Request, name: str) -> Response:
+        """A job copies it under a new name."""
         return started(
             copy_inventory(self.actor, catalogue.inventory(self.actor, name), **self.body(CopySerializer))
         )
@@ -74,28 +95,42 @@ class CopyInventory(Resource):
 class Corpora(Resource):
     serializer_class = CorpusSerializer
 
-    @extend_schema(responses=CorpusSerializer(many=True))
+    @extend_schema(parameters=[DescriptionFilter, TaggedWith], responses=CorpusSerializer(many=True))
     def get(self, request: Request) -> Response:
-        return self.page(catalogue.all_corpora(self.actor))
+        """Those that you may see."""
+        found, asked = catalogue.all_corpora(self.actor), self.query(TaggedWith)
+        if asked["inventory"]:
+            found = found.filter(inventories=self.inventory(asked))
+        return self.page(self.filtered(found, DescriptionFilter))
 
+    @extend_schema(responses={201: CorpusSerializer})
     def post(self, request: Request) -> Response:
+        """Make an empty one, which is private."""
         made = services.create(self.actor, Corpus, **self.body(CorpusSerializer))
         return Response(CorpusSerializer(made).data, 201)
 
 
 class OneCorpus(Resource):
+    serializer_class = CorpusSerializer
+
+    def get(self, request: Request, name: str) -> Response:
+        return Response(CorpusSerializer(catalogue.named_corpora(self.actor, [name])[0]).data)
+
     @extend_schema(request=CorpusEdit, responses=CorpusSerializer)
     def patch(self, request: Request, name: str) -> Response:
+        """Publish it, describe it, or open it in an inventory."""
         [corpus] = catalogue.named_corpora(self.actor, [name])
         edit: dict[str, Any] = self.body(CorpusEdit, partial=True)
-        if "open_in" in edit:
-            services.open_corpus(self.actor, catalogue.inventory(self.actor, edit.pop("open_in")), corpus)
-        services.update(self.actor, corpus, **edit)
-        return Response(CorpusSerializer(corpus).data)
+        with if_match(request, corpus, lambda: self.get(request, name)):
+            if "open_in" in edit:
+                services.open_corpus(self.actor, catalogue.inventory(self.actor, edit.pop("open_in")), corpus)
+            services.update(self.actor, corpus, **edit)
+        return self.get(request, name)
 
 
 class CopyCorpus(Resource):
     @extend_schema(request=CopySerializer, responses={202: JobSerializer})
     def post(self, request: Request, name: str) -> Response:
+        """A job copies it under a new name."""
         [corpus] = catalogue.named_corpora(self.actor, [name])
         return started(copy_corpus(self.actor, corpus, **self.body(CopySerializer)))

@@ -10,6 +10,7 @@ from annotations.queries import history
 from annotations.queries.answers import Spelt
 from annotations.services.undo import undo
 from pdep.api.base import Resource, Serializer, Write, id_field, ids_field, texts_field
+from pdep.api.paging import PagesById
 
 
 class TagFields(Serializer):
@@ -55,6 +56,12 @@ class ChangeSerializer(Serializer):
 
 
 class ChangeFilter(Serializer):
+    inventory = serializers.CharField(source="inventory__name", required=False, help_text="Default: all.")
+    author = serializers.CharField(source="author__username", required=False)
+    since = serializers.DateTimeField(source="made_at__gte", required=False)
+
+
+class SubjectFilter(Serializer):
     sense = id_field(required=False)
     instance = id_field(required=False)
 
@@ -78,11 +85,21 @@ class UndoSerializer(Write):
 
 class Changes(Resource):
     serializer_class = ChangeSerializer
+    pagination_class = PagesById
 
-    @extend_schema(parameters=[ChangeFilter], responses=ChangeSerializer(many=True))
+    @extend_schema(parameters=[ChangeFilter, SubjectFilter], responses=ChangeSerializer(many=True))
     def get(self, request: Request) -> Response:
         """The newest first."""
-        return self.page(history.changes(self.actor, **self.query(ChangeFilter)))
+        return self.page(
+            self.filtered(history.changes(self.actor, **self.query(SubjectFilter)), ChangeFilter)
+        )
+
+
+class OneChange(Resource):
+    serializer_class = ChangeSerializer
+
+    def get(self, request: Request, id: int) -> Response:
+        return Response(ChangeSerializer(history.change(self.actor, id)).data)
 
 
 class Edits(Resource):
@@ -90,6 +107,7 @@ class Edits(Resource):
 
     @extend_schema(responses=EditSerializer(many=True))
     def get(self, request: Request, id: int) -> Response:
+        """What the change did to each object."""
         return self.page(history.edits_of(history.change(self.actor, id)), history.describe)
 
 

@@ -101,6 +101,7 @@ class Clusters(Resource):
 
     @extend_schema(parameters=[ClusterQuery], responses=ClusterSerializer(many=True))
     def get(self, request: Request) -> Response:
+        """Groups of a preposition's instances that are alike."""
         return self.page(clusters.groups(self.scope(self.query(ClusterQuery))))
 
     @extend_schema(request=NewClusters, responses={202: JobSerializer})

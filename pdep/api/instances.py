@@ -6,6 +6,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from annotations.errors import RefusedError
 from annotations.models import Role
 from annotations.queries import context
 from annotations.queries.concordance import Line, lines
@@ -14,6 +15,7 @@ from annotations.services.corrections import correct
 from annotations.services.notes import annotate
 from pdep.api.base import InInventory, InstanceFilter, Resource, Serializer, Write, id_field, ids_field
 from pdep.api.changes import ChangeMadeSerializer, TagFields, change_made, tag_fields
+from pdep.api.paging import Pages, PagesById
 
 
 def span_field(help_text: str, **options: Any) -> serializers.ListField:
@@ -85,13 +87,18 @@ class CorrectionSerializer(Write):
 
 class Instances(Resource):
     serializer_class = InstanceSerializer
+    pagination_class: type[Pages] = PagesById
 
     @extend_schema(parameters=[InstanceQuery], responses=InstanceSerializer(many=True))
     def get(self, request: Request) -> Response:
+        """Uses of prepositions in sentences, with their tags."""
         asked = self.query(InstanceQuery)
         scope = self.scope(asked)
         ids: Any = scope.instances().values_list("id", flat=True)
         if asked["order"] != "corpus":
+            if request.query_params.get("after"):
+                raise RefusedError("`after` needs the corpus order. In any other, use `page`.")
+            self.pagination_class = Pages
             ids = ordered(scope, asked["order"], asked["seed"])
         else:  # a search runs once, and not for the count and again for the page
             ids = sorted(ids) if asked["q"] else ids.order_by("id")

@@ -7,6 +7,7 @@ from annotations.models import Job, Role
 from annotations.queries import jobs
 from annotations.services.jobs import Plan, cancel, start
 from pdep.api.base import Resource, Serializer
+from pdep.api.paging import PagesById
 
 
 class JobSerializer(Serializer):
@@ -21,6 +22,10 @@ class JobSerializer(Serializer):
     result = serializers.DictField(source="job.result")
 
 
+class JobFilter(Serializer):
+    state = serializers.ChoiceField(Job.State.values, required=False)
+
+
 def job_response(job: Job, status: int = 200) -> Response:
     return Response(JobSerializer(jobs.progress([job])[0]).data, status)
 
@@ -31,17 +36,19 @@ def started(plan: Plan) -> Response:
 
 class Jobs(Resource):
     serializer_class = JobSerializer
+    pagination_class = PagesById
 
-    @extend_schema(responses=JobSerializer(many=True))
+    @extend_schema(parameters=[JobFilter], responses=JobSerializer(many=True))
     def get(self, request: Request) -> Response:
         """The newest first."""
-        return self.page(jobs.jobs(self.actor), jobs.progress)
+        return self.page(self.filtered(jobs.jobs(self.actor), JobFilter), jobs.progress)
 
 
 class OneJob(Resource):
     serializer_class = JobSerializer
 
     def get(self, request: Request, id: int) -> Response:
+        """Its progress and, once it is done, its result."""
         return job_response(jobs.job(self.actor, id))
 
 
@@ -50,5 +57,6 @@ class Cancel(Resource):
 
     @extend_schema(request=None, responses=JobSerializer)
     def post(self, request: Request, id: int) -> Response:
+        """Stop a running job."""
         cancel(self.actor, jobs.job(self.actor, id))
         return job_response(jobs.job(self.actor, id))

@@ -41,6 +41,7 @@ class Models(Resource):
 
     @extend_schema(parameters=[InInventory], responses=ModelSerializer(many=True))
     def get(self, request: Request) -> Response:
+        """The inventory's trained models."""
         inventory = catalogue.inventory(self.actor, self.query(InInventory)["inventory"])
         return self.page(learning.summaries(self.actor, inventory))
 
@@ -57,6 +58,8 @@ class Models(Resource):
 
 
 class Predict(Resource):
+    """A job predicts the senses of the corpora's instances. No tag changes."""
+
     plan = staticmethod(plan_predict)
 
     @extend_schema(request=CorporaSerializer, responses={202: JobSerializer})

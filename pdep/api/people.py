@@ -6,7 +6,8 @@ from rest_framework.response import Response
 
 from annotations.models import Role, User
 from annotations.services import people
-from pdep.api.base import Resource, Serializer
+from pdep.api.base import Resource, Serializer, flag_filter
+from pdep.api.etags import if_match
 
 
 class PersonEdit(Serializer):
@@ -16,6 +17,12 @@ class PersonEdit(Serializer):
 
 class PersonSerializer(PersonEdit):
     name = serializers.CharField(source="username")
+
+
+class PersonFilter(Serializer):
+    search = serializers.CharField(source="username__icontains", required=False, help_text="In the name.")
+    role = serializers.ChoiceField(Role.values, required=False)
+    active = flag_filter(source="is_active")
 
 
 class LinkSerializer(Serializer):
@@ -32,10 +39,11 @@ class PeopleResource(Resource):
 
 
 class People(PeopleResource):
-    @extend_schema(responses=PersonSerializer(many=True))
+    @extend_schema(parameters=[PersonFilter], responses=PersonSerializer(many=True))
     def get(self, request: Request) -> Response:
+        """Everyone who has an account."""
         self.actor.require(Role.EDITOR)
-        return self.page(User.objects.order_by("username"))
+        return self.page(self.filtered(User.objects.order_by("username"), PersonFilter))
 
     @extend_schema(responses={201: LinkSerializer})
     def post(self, request: Request) -> Response:
@@ -45,16 +53,22 @@ class People(PeopleResource):
 
 
 class Person(PeopleResource):
+    def get(self, request: Request, name: str) -> Response:
+        self.actor.require(Role.EDITOR)
+        return Response(PersonSerializer(people.person(name)).data)
+
     @extend_schema(request=PersonEdit)
     def patch(self, request: Request, name: str) -> Response:
+        """Change someone's role, or shut them out."""
         user, edit = people.person(name), self.body(PersonEdit, partial=True)
-        people.update(
-            self.actor, user, role=edit.get("role", user.role), active=edit.get("is_active", user.is_active)
-        )
+        role, active = edit.get("role", user.role), edit.get("is_active", user.is_active)
+        with if_match(request, user, lambda: self.get(request, name)):
+            people.update(self.actor, user, role=role, active=active)
         return Response(PersonSerializer(people.person(name)).data)
 
 
 class Link(PeopleResource):
     @extend_schema(request=None, responses={201: LinkSerializer})
     def post(self, request: Request, name: str) -> Response:
+        """Make a link that signs the person in."""
         return self.link_for(people.person(name))

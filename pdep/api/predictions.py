@@ -13,6 +13,7 @@ from classifiers.recipes import Reason
 from pdep.api.base import InInventory, InstanceFilter, Resource, Serializer, ids_field, texts_field
 from pdep.api.changes import ChangeMadeSerializer, change_made
 from pdep.api.instances import InstanceSerializer
+from pdep.api.paging import PagesById
 from pdep.api.tags import Selection
 
 
@@ -47,6 +48,7 @@ class SkipSerializer(InInventory):
 
 class Predictions(Resource):
     serializer_class = PredictionSerializer
+    pagination_class = PagesById
 
     @extend_schema(parameters=[InstanceFilter], responses=PredictionSerializer(many=True))
     def get(self, request: Request) -> Response:

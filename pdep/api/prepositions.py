@@ -20,6 +20,10 @@ class PrepositionSerializer(Serializer):
     instances = serializers.DictField(child=serializers.IntegerField(), help_text="By corpus.")
 
 
+class PrepositionFilter(InInventory):
+    search = text_field("In the name.")
+
+
 class NewPreposition(Write):
     name = serializers.CharField()
 
@@ -48,15 +52,17 @@ class NewMark(Write, MarkSerializer):
 class Prepositions(Resource):
     serializer_class = PrepositionSerializer
 
-    @extend_schema(parameters=[InInventory], responses=PrepositionSerializer(many=True))
+    @extend_schema(parameters=[PrepositionFilter], responses=PrepositionSerializer(many=True))
     def get(self, request: Request) -> Response:
-        inventory = self.inventory(self.query(InInventory))
-        return self.page(
-            dictionary.prepositions(self.actor, inventory, catalogue.corpora(self.actor, inventory))
-        )
+        """With their counts of senses and instances."""
+        asked = self.query(PrepositionFilter)
+        inventory = self.inventory(asked)
+        found = dictionary.prepositions(self.actor, inventory, catalogue.corpora(self.actor, inventory))
+        return self.page([headword for headword in found if asked["search"].lower() in headword.name])
 
     @extend_schema(request=NewPreposition, responses=ChangeMadeSerializer)
     def post(self, request: Request) -> Response:
+        """Add one to the inventory."""
         asked = self.body(NewPreposition)
         return change_made(
             entries.write_entry(self.actor, self.inventory(asked), asked["name"], uid=asked["change_id"])
@@ -66,6 +72,7 @@ class Prepositions(Resource):
 class Guidelines(Resource):
     @extend_schema(parameters=[GuidelinesQuery], responses=GuidelinesSerializer)
     def get(self, request: Request) -> Response:
+        """The editors' advice on tagging a preposition."""
         self.actor.require(Role.READER)
         asked = self.query(GuidelinesQuery)
         return Response(
@@ -74,6 +81,7 @@ class Guidelines(Resource):
 
     @extend_schema(request=GuidelinesEdit, responses=ChangeMadeSerializer)
     def post(self, request: Request) -> Response:
+        """Replace a preposition's guidelines."""
         asked = self.body(GuidelinesEdit)
         entry = (self.inventory(asked), asked["preposition"], asked["text"])
         return change_made(
@@ -92,6 +100,7 @@ class Marks(Resource):
 
     @extend_schema(request=NewMark, responses=ChangeMadeSerializer)
     def post(self, request: Request) -> Response:
+        """Add one to the inventory."""
         asked = self.body(NewMark)
         mark = (self.inventory(asked), asked["text"], asked["meaning"])
         return change_made(entries.add_mark(self.actor, *mark, uid=asked["change_id"]))

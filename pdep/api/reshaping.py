@@ -36,6 +36,7 @@ class RenumberSerializer(Write):
 class Split(Resource):
     @extend_schema(request=SplitSerializer, responses=ChangeMadeSerializer)
     def post(self, request: Request, id: int) -> Response:
+        """Move some of a sense's instances to a new sense."""
         asked, sense = self.body(SplitSerializer), dictionary.sense(self.actor, id)
         new = (asked["instances"], asked["label"], asked["definition"])
         return change_made(reshaping.split(self.actor, sense, *new, uid=asked["change_id"]))
@@ -44,6 +45,7 @@ class Split(Resource):
 class Merge(Resource):
     @extend_schema(request=MergeSerializer, responses=ChangeMadeSerializer)
     def post(self, request: Request, id: int) -> Response:
+        """Its instances get the sense that stays."""
         asked = self.body(MergeSerializer)
         sense, into = (dictionary.sense(self.actor, key) for key in (id, asked["into"]))
         return change_made(reshaping.merge(self.actor, sense, into, uid=asked["change_id"]))
@@ -69,6 +71,7 @@ class Approve(Retire):
 class Renumber(Resource):
     @extend_schema(request=RenumberSerializer, responses=ChangeMadeSerializer)
     def post(self, request: Request) -> Response:
+        """Give senses new labels, as one change. Their ids stay."""
         asked = self.body(RenumberSerializer)
         labels = dict(zip(asked["senses"], asked["labels"], strict=True))
         whose = (self.inventory(asked), tidy_preposition(asked["preposition"]))

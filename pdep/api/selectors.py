@@ -45,6 +45,7 @@ class NewQuery(InInventory, SavedQuerySerializer):
 class Completions(Resource):
     @extend_schema(parameters=[CompletionQuery], responses=CompletionSerializer)
     def get(self, request: Request) -> Response:
+        """Ways to go on with a selector."""
         asked = self.query(CompletionQuery)
         return Response(CompletionSerializer(complete_selector(self.scope(asked), asked["text"])).data)
 
@@ -61,6 +62,7 @@ class SavedQueries(Resource):
 
     @extend_schema(request=NewQuery)
     def post(self, request: Request) -> Response:
+        """Keep a selector under a name."""
         asked = self.body(NewQuery)
         saved = saved_queries.save(open_scope(self.actor, asked["inventory"]), asked["name"], asked["text"])
         return Response(SavedQuerySerializer(saved).data)
@@ -71,5 +73,6 @@ class OneSavedQuery(Resource):
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, id: int) -> Response:
+        """Forget one of your own."""
         saved_queries.forget(self.actor, id)
         return Response(status=204)

@@ -12,6 +12,7 @@ from annotations.queries import catalogue, dictionary
 from annotations.services import reshaping, senses
 from pdep.api.base import InInventory, Resource, Serializer, Write, id_field, text_field
 from pdep.api.changes import ChangeMadeSerializer, change_made
+from pdep.api.etags import if_match
 
 
 class PatternBoxSerializer(serializers.ModelSerializer[PatternBox]):
@@ -39,6 +40,8 @@ class SenseSerializer(serializers.ModelSerializer[Sense]):
 
 class SenseFilter(InInventory):
     preposition = text_field()
+    label: Any = text_field()
+    search = text_field("In the definition. See also search/.")
     status = serializers.ChoiceField(
         [status.value for status in Sense.LIVE], default=Sense.Status.ACTIVE.value
     )
@@ -75,6 +78,9 @@ class Senses(Resource):
         inventory = catalogue.inventory(self.actor, asked["inventory"])
         preposition = tidy_preposition(asked["preposition"])
         found = dictionary.live_senses(self.actor, inventory).filter(status=asked["status"])
+        found = found.filter(definition__icontains=asked["search"])
+        if asked["label"]:
+            found = found.filter(label=asked["label"])
         if preposition:
             found &= dictionary.senses_of(self.actor, inventory, preposition)
         return self.page(dictionary.in_order(found), dictionary.with_boxes)
@@ -91,6 +97,7 @@ class OneSense(Resource):
     serializer_class = SenseSerializer
 
     def get(self, request: Request, id: int) -> Response:
+        """With its pattern box."""
         return Response(SenseSerializer(dictionary.sense(self.actor, id)).data)
 
     @extend_schema(request=SenseEdit)
@@ -99,5 +106,7 @@ class OneSense(Resource):
         edit = self.body(SenseEdit, partial=True)
         checks = {"version": edit.pop("version", None), "was": SenseFields.flat(edit.pop("was", {}))}
         uid = edit.pop("change_id", "")
-        senses.edit(self.actor, dictionary.sense(self.actor, id), SenseFields.flat(edit), uid=uid, **checks)
+        sense = dictionary.sense(self.actor, id)
+        with if_match(request, sense.inventory, lambda: self.get(request, id)):
+            senses.edit(self.actor, sense, SenseFields.flat(edit), uid=uid, **checks)
         return self.get(request, id)

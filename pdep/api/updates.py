@@ -37,6 +37,7 @@ class Updates(Resource):
 
     @extend_schema(parameters=[UpdateQuery])
     def get(self, request: Request) -> Response:
+        """What has changed for a preposition since you last asked."""
         self.actor.require(Role.READER)
         asked = self.query(UpdateQuery)
         scope, since = self.scope(asked), asked["since"]
@@ -66,5 +67,6 @@ class OneNotice(Resource):
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, id: int) -> Response:
+        """Dismiss it."""
         dismiss_notice(self.actor, id)
         return Response(status=204)

@@ -8,6 +8,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
 from django.utils.http import url_has_allowed_host_and_scheme
+from rest_framework.permissions import SAFE_METHODS
 
 from annotations.errors import ConflictError, ForbiddenError, NotFoundError, RefusedError
 
@@ -70,6 +71,9 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if request.path.startswith("/api/") and request.method not in SAFE_METHODS and request.path[-1] != "/":
+        # A 404 would become a redirect, which clients follow with a GET: the write would seem to succeed.
+        return error_page(request, "The address must end with a slash.", 400)
     return error_page(request, "There is nothing at this address.", 404)
 
 

@@ -87,7 +87,7 @@ def test_a_model_is_trained_and_its_predictions_accepted(sample, api):
         ("tags/", {"instances": [10**30], "senses": []}, 400, "instances.0"),
         ("tags/", {"instances": [], "senses": []}, 400, "from 1 to"),
         ("tags/", {"instances": [1]}, 400, "senses: This field is required"),
-        ("tags/", [], 400, "Expected a dictionary"),
+        ("tags/", [], 400, "must be a JSON object"),
     ],
 )
 def test_an_error_is_one_sentence_that_names_the_cause(sample, api, path, body, status, cause):
