@@ -1,13 +1,14 @@
 """The one place where a selector becomes SQL."""
 
+import json
 import operator
 import re
 from collections.abc import Callable, Collection, Iterable
 from functools import reduce
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
-from django.db.models.fields.json import KeyTextTransform
+from django.db import connection
+from django.db.models import Exists, Func, OuterRef, Q, QuerySet, TextField, Value
 from django.db.models.lookups import IExact
 
 from annotations.errors import QueryError
@@ -81,7 +82,10 @@ def _feature(term: Term) -> Q:
 
 def _metadata(term: Term) -> Q:
     key = term.field[len(METADATA) :]
-    text = KeyTextTransform(key, "metadata")
+    # Django's own lookup would take a column named 2019 for a place in a list.
+    sqlite = connection.vendor == "sqlite"
+    function, path = ("json_extract", f"$.{json.dumps(key)}") if sqlite else ("jsonb_extract_path_text", key)
+    text = Func("metadata", Value(path), function=function, output_field=TextField())
     return Q(metadata__has_key=key) & _any(Q(IExact(text, value)) for value in term.values)
 
 

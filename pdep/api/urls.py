@@ -1,5 +1,4 @@
 from django.urls import path
-from drf_spectacular.views import SpectacularAPIView
 
 from pdep.api import (
     batches,
@@ -16,6 +15,8 @@ from pdep.api import (
     predictions,
     prepositions,
     reshaping,
+    schema,
+    search,
     selectors,
     senses,
     tags,
@@ -47,12 +48,14 @@ urlpatterns = [
     path("instances/<int:id>/note/", instances.Notes.as_view()),
     path("instances/<int:id>/corrections/", instances.Correct.as_view()),
     path("tags/", tags.Tags.as_view()),
+    path("search/", search.Search.as_view()),
     path("rules/", distributions.Rules.as_view()),
     path("distributions/", distributions.Distributions.as_view()),
     path("completions/", selectors.Completions.as_view()),
     path("queries/", selectors.SavedQueries.as_view()),
     path("queries/<int:id>/", selectors.OneSavedQuery.as_view()),
     path("changes/", changes.Changes.as_view()),
+    path("changes/<int:id>/", changes.OneChange.as_view()),
     path("changes/<int:id>/undo/", changes.Undo.as_view()),
     path("changes/undo/", changes.UndoOwn.as_view()),
     path("changes/<int:id>/edits/", changes.Edits.as_view()),
@@ -60,6 +63,7 @@ urlpatterns = [
     path("notices/", updates.Notices.as_view()),
     path("notices/<int:id>/", updates.OneNotice.as_view()),
     path("batches/", batches.Batches.as_view()),
+    path("batches/<int:id>/", batches.OneBatch.as_view()),
     path("batches/<int:id>/close/", batches.Close.as_view()),
     path("batches/<int:id>/judgements/", batches.Judgements.as_view()),
     path("batches/<int:id>/agreement/", batches.Agreement.as_view()),
@@ -80,5 +84,5 @@ urlpatterns = [
     path("jobs/", jobs.Jobs.as_view()),
     path("jobs/<int:id>/", jobs.OneJob.as_view()),
     path("jobs/<int:id>/cancel/", jobs.Cancel.as_view()),
-    path("schema/", SpectacularAPIView.as_view(), name="api-schema"),
+    path("schema/", schema.Schema.as_view(), name="api-schema"),
 ]

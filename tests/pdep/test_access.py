@@ -32,7 +32,8 @@ def rules(sample, people):
     pages = {
         None: f"""/ /healthz /sign-in/ /sign-in/used/ /prepositions/pdep/ /senses/pdep/over /box/{sense}/
             /instances/pdep/over /instance/pdep/{sample.ids[0]}/ /tree/{sample.ids[0]}.svg /unfilled/pdep/
-            /models/pdep/ /downloads/pdep/ /downloads/pdep/json/""",
+            /models/pdep/ /downloads/pdep/ /downloads/pdep/json/ /search/pdep/?text=e /api/
+            /search/pdep/?text=e&kind=sentence""",
         "reader": f"/jobs/ /jobs/{job}/ /jobs/{job}/progress/ /history/ /history/{change}/ /account/ "
         "/text/pdep/",
         "lexicographer": f"""/review/pdep/ /review/pdep/over /team/pdep/ /batch/{closed.id}/
@@ -45,13 +46,13 @@ def rules(sample, people):
         None: f"""inventories/ corpora/ prepositions/ marks/ senses/ senses/{sense}/ unfilled/ rules/ models/
             senses/{sense}/selector-check/?selector=hr:pos:nn box-values/?field=category schema/
             instances/ instances/{sample.ids[0]}/ predictions/?model=m completions/?text=corpus:
-            distributions/?preposition=over&feature=hr:l""",
+            search/?text=e inventories/pdep/ distributions/?preposition=over&feature=hr:l""",
         "reader": f"""changes/ changes/{change}/edits/ jobs/ jobs/{job}/ queries/ notices/
             guidelines/?preposition=over updates/?preposition=over&since=0 instances/?q=by:me
-            clusters/?preposition=over""",
+            clusters/?preposition=over changes/{change}/""",
         "lexicographer": f"""batches/ batches/{closed.id}/judgements/ batches/{closed.id}/agreement/
-            predictions/sure/ mistakes/""",
-        "editor": "people/",
+            predictions/sure/ mistakes/ batches/{closed.id}/""",
+        "editor": "people/ people/reader/",
     }
     writes = {
         "reader": {"queries/": {"name": "q", "text": "a"}, "delete queries/1/": {}, "delete notices/1/": {}},

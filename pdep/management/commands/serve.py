@@ -24,6 +24,8 @@ from pdep.management.base import Outcome, PdepCommand, stop_signal, whole_number
 
 
 def _listen(host: str, port: int) -> Any:
+    # HTTPS means that a proxy is in front, and only it knows the address by which a stranger is throttled.
+    proxy = {"trusted_proxy": "*", "trusted_proxy_headers": "x-forwarded-for"}
     try:
         return waitress.create_server(
             get_wsgi_application(),
@@ -34,6 +36,7 @@ def _listen(host: str, port: int) -> Any:
             asyncore_use_poll=True,
             max_request_body_size=MAX_FILE_BYTES + (1 << 20),
             url_scheme="https" if settings.SESSION_COOKIE_SECURE else "http",
+            **(proxy if settings.SESSION_COOKIE_SECURE else {}),
         )
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", None) or error
