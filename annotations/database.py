@@ -1,8 +1,9 @@
 """The few things that we need of the database and the ORM does not do, or not fast enough."""
 
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import lru_cache
 from itertools import chain, islice
 from typing import Any, TypeVar
 
@@ -45,6 +46,28 @@ def insert(
             cursor.execute(statement, list(chain.from_iterable(batch)))
             written += cursor.rowcount
     return written
+
+
+def compiled(query: Callable[..., models.QuerySet[Any, Any]]) -> Callable[..., list[Any]]:
+    """Run a query at every call, but make its SQL once for the same arguments, which must be plain values.
+
+    That is most of a small query's time. It gives objects, or else rows of numbers and strings.
+    """
+
+    @lru_cache(maxsize=512)
+    def statement(*arguments: Hashable) -> tuple[Any, str, tuple[Any, ...]]:
+        found = query(*arguments)
+        return None if found.query.values_select else found.model.objects, *found.query.sql_with_params()
+
+    def run(*arguments: Hashable) -> list[Any]:
+        manager, sql, parameters = statement(*arguments)
+        if manager:
+            return list(manager.raw(sql, parameters))
+        with connection.cursor() as cursor:
+            cursor.execute(sql, parameters)
+            return list(cursor.fetchall())
+
+    return run
 
 
 def give_way() -> None:

@@ -9,6 +9,7 @@ from annotations.models import Role, Sense, User
 from annotations.models.dictionary import Publishable
 
 P = TypeVar("P", bound=Publishable)
+_RANKS = Role.values
 
 
 class Actor(NamedTuple):
@@ -22,7 +23,7 @@ class Actor(NamedTuple):
         return cls(user.pk, user.role) if isinstance(user, User) else STRANGER
 
     def has(self, role: Role) -> bool:
-        return self.role is not None and Role.values.index(self.role) >= Role.values.index(role)
+        return self.role is not None and _RANKS.index(self.role) >= _RANKS.index(role)
 
     def require(self, role: Role) -> None:
         if self.role is None:

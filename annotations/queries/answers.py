@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
 
-from annotations.database import batched
+from annotations.database import batched, compiled
 from annotations.formats.choices import MARKS
 from annotations.formats.records import Choice
 from annotations.models import Answer, Inventory, Sense
@@ -43,15 +43,19 @@ class Spelt(NamedTuple):
 UNTAGGED = Spelt()
 
 
+@compiled
+def _spellings(*answer_ids: int) -> QuerySet[Any, Any]:
+    return Answer.objects.filter(id__in=answer_ids).values_list(
+        "id", "mark", "exploitation", "senses__label", "senses"
+    )
+
+
 def spell(answer_ids: Iterable[int | None]) -> dict[int | None, Spelt]:
     """What each answer says. None, which is no answer, is always among the keys."""
     senses: dict[tuple[int, str], list[tuple[str, int]]] = defaultdict(list)
     spelt: dict[int | None, Spelt] = {None: UNTAGGED}
-    for batch in batched(set(filter(None, answer_ids))):
-        rows = Answer.objects.filter(id__in=batch)
-        for answer, mark, how, label, sense in rows.values_list(
-            "id", "mark", "exploitation", "senses__label", "senses"
-        ):
+    for batch in batched(sorted(set(filter(None, answer_ids))), 500):
+        for answer, mark, how, label, sense in _spellings(*batch):
             if mark:
                 spelt[answer] = Spelt(mark=mark)
             else:

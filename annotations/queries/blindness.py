@@ -4,6 +4,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 
+from annotations.database import compiled
 from annotations.models import Assignment, Batch, Instance
 from annotations.permissions import OPERATOR, Actor
 
@@ -12,13 +13,16 @@ def open_rounds() -> QuerySet[Batch]:
     return Batch.objects.filter(blind=True, closed=False)
 
 
+_open_round_ids = compiled(lambda: open_rounds().values_list("id"))
+
+
 def veiled(actor: Actor) -> QuerySet[Any] | None:
     """The ids of the instances whose tags, notes, history and predictions this actor may not see, if any.
 
     They are those of the actor's open rounds, with their copies in other corpora, in every inventory.
     Strangers see none of any round's, or a tagger would only have to sign out.
     """
-    if actor == OPERATOR or not (rounds := list(open_rounds().values_list("id", flat=True))):
+    if actor == OPERATOR or not (rounds := [key for [key] in _open_round_ids()]):
         return None
     assigned = Assignment.objects.filter(batch__in=rounds)
     if actor.user_id:

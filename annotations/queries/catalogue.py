@@ -1,9 +1,10 @@
 """Finding inventories, corpora and models by name, among those that the asker may see."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from django.db.models import Exists, Max, OuterRef, Q, QuerySet
 
+from annotations.database import compiled
 from annotations.errors import NotFoundError
 from annotations.models import Corpus, Fit, Inventory, Role, TrainedModel
 from annotations.permissions import Actor
@@ -21,9 +22,12 @@ def inventories(actor: Actor) -> QuerySet[Inventory]:
     return actor.visible(Inventory.objects.order_by("name"))
 
 
+_inventories: Callable[[Actor], list[Inventory]] = compiled(inventories)
+
+
 def inventory(actor: Actor, name: str = "") -> Inventory:
     """With no name: `pdep`, or else the only inventory that there is."""
-    known = list(inventories(actor))
+    known = _inventories(actor)
     if not name and len(known) == 1:
         return known[0]
     name = name or DEFAULT_INVENTORY
@@ -45,9 +49,12 @@ def named_corpora(actor: Actor, names: Sequence[str]) -> list[Corpus]:
     return [corpus for name, corpus in known.items() if name in names]
 
 
+_corpora_of = compiled(lambda actor, inventory_id: all_corpora(actor).filter(inventories=inventory_id))
+
+
 def corpora(actor: Actor, inventory: Inventory, names: Sequence[str] = ()) -> list[Corpus]:
     """The corpora named or, with no names, those that are tagged with the inventory."""
-    return named_corpora(actor, names) if names else list(all_corpora(actor).filter(inventories=inventory))
+    return named_corpora(actor, names) if names else _corpora_of(actor, inventory.id)
 
 
 def trained_models(actor: Actor) -> QuerySet[TrainedModel]:

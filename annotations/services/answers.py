@@ -1,16 +1,17 @@
 """Finding or making the answer for a choice."""
 
 from collections.abc import Collection
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db import transaction
+from django.db.models import QuerySet
 
+from annotations.database import compiled
 from annotations.errors import RefusedError
-from annotations.models import Answer, Inventory
+from annotations.models import Answer, Inventory, Sense
 from annotations.models.dictionary import natural_order
-from annotations.permissions import OPERATOR
 from annotations.queries.answers import Spelt, marks
-from annotations.queries.dictionary import senses_of, successors
+from annotations.queries.dictionary import successors
 
 
 class Chosen(NamedTuple):
@@ -21,12 +22,24 @@ class Chosen(NamedTuple):
     exploitation: str = ""
 
 
+_answer_ids = compiled(
+    lambda inventory, key: Answer.objects.filter(inventory=inventory, key=key).values_list("id")
+)
+
+
+@compiled
+def _labels(inventory_id: int, owner: str) -> QuerySet[Any, Any]:
+    return Sense.objects.filter(inventory=inventory_id, preposition=owner, status__in=Sense.LIVE).values_list(
+        "id", "label"
+    )
+
+
 def answer_for(
     inventory: Inventory, sense_ids: Collection[int], mark: str = "", exploitation: str = ""
 ) -> int:
     key = Answer.key_of(sense_ids, mark, exploitation)
-    if known := list(inventory.answers.filter(key=key).values_list("id", flat=True)):
-        return known[0]
+    if known := _answer_ids(inventory.id, key):
+        return int(known[0][0])
     with transaction.atomic():
         defaults = {"mark": mark, "exploitation": exploitation}
         answer, created = inventory.answers.get_or_create(key=key, defaults=defaults)
@@ -49,7 +62,7 @@ def answer_chosen(inventory: Inventory, preposition: str, chosen: Chosen) -> tup
         return answer_for(inventory, [], chosen.mark), Spelt(mark=chosen.mark)
     if not chosen.senses:
         return None, Spelt()
-    labels = dict(senses_of(OPERATOR, inventory, preposition).values_list("id", "label"))
+    labels = dict(_labels(inventory.id, inventory.owner(preposition)))
     ids: dict[str | int, int] = {name: key for key, label in labels.items() for name in (key, label)}
     if any(isinstance(name, int) and name not in ids for name in chosen.senses):
         # A tag may have waited in a browser while its sense was merged.

@@ -7,6 +7,7 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils import timezone
 
+from annotations.database import compiled
 from annotations.errors import NotFoundError, RefusedError
 from annotations.models import Role, SignInLink, Token, User
 from annotations.permissions import OPERATOR, Actor
@@ -93,6 +94,9 @@ def revoke_token(actor: Actor, token_id: int) -> None:
     Token.objects.filter(id=token_id, user=actor.user_id).delete()
 
 
+_holders = compiled(lambda digest: User.objects.filter(token__digest=digest, is_active=True))
+
+
 def token_holder(secret: str) -> User | None:
-    holders = list(User.objects.filter(token__digest=Token.digest_of(secret), is_active=True))
+    holders = _holders(Token.digest_of(secret))
     return holders[0] if holders else None

@@ -1,3 +1,4 @@
+from functools import lru_cache
 from typing import Any
 
 from drf_spectacular.utils import extend_schema
@@ -22,6 +23,7 @@ class TagFields(Serializer):
     )
 
 
+@lru_cache(maxsize=4096)
 def tag_fields(tag: Spelt) -> dict[str, Any]:
     return {"senses": tag.labels, "mark": tag.mark, "exploitation": tag.exploitation, "version": tag.version}
 
@@ -41,9 +43,10 @@ class ChangeMadeSerializer(Serializer):
 def change_made(change: Change) -> Response:
     """A `ChangeMadeSerializer`, built by hand because a tagger waits for it."""
     tags, senses = history.effects(change)
-    fields = {tag: tag_fields(tag) for tag in set(tags.values())}
     made = {"change": change.id, "summary": change.summary, "size": change.size, "senses": senses}
-    return Response(made | {"tags": [{"instance": instance} | fields[tag] for instance, tag in tags.items()]})
+    return Response(
+        made | {"tags": [{"instance": instance} | tag_fields(tag) for instance, tag in tags.items()]}
+    )
 
 
 class ChangeSerializer(Serializer):
