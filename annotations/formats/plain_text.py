@@ -1,0 +1,72 @@
+"""Plain text, and tables of total frequencies."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+
+from annotations.formats.checks import tidy_preposition
+from annotations.formats.limits import MAX_NAME
+from annotations.formats.records import FormatError, Place
+
+UTF_8 = "utf-8"
+ENCODINGS = (UTF_8, "utf-16", "windows-1252")
+HEADINGS = ("preposition", "frequency")
+# A full stop between thousands is left out: 1.234 may as well be a rate for each million words.
+WHOLE_NUMBER = re.compile(r"([0-9]{1,15}|[0-9]{1,3}(?:[,\s'’][0-9]{3}){1,4})(?:[.,]0{1,2})?")
+
+
+def read_text(name: str, data: bytes, encoding: str = UTF_8) -> str:
+    """Without a byte-order mark, and with every line ending in LF."""
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError:
+        others = " or ".join(other for other in ENCODINGS if other != encoding)
+        raise FormatError(
+            Place(name), f"This is not {encoding} text. If it is plain text, name its encoding: {others}."
+        ) from None
+    if "\0" in text:
+        raise FormatError(Place(name), "This is not plain text. Unpack or convert it, and save it as UTF-8.")
+    return re.sub(r"\r+\n|\r", "\n", text.removeprefix("\ufeff"))
+
+
+def _cells(name: str, text: str) -> Iterator[tuple[Place, str, str]]:
+    """The two columns, below their headings. The separator is the one that makes those appear."""
+    for separator in ",;\t|":
+        rows = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+        try:
+            for row in rows:
+                headings = [cell.strip().lower() for cell in row]
+                if set(HEADINGS) <= set(headings):
+                    for cells in rows:
+                        place = Place(name, rows.line_num)
+                        if any(map(str.strip, cells[len(headings) :])):
+                            raise FormatError(place, "This row has more cells than there are headings.")
+                        named = dict(zip(headings, map(str.strip, cells), strict=False))
+                        yield place, named.get("preposition", ""), named.get("frequency", "")
+                    return
+        except csv.Error as error:
+            raise FormatError(Place(name, rows.line_num), f"This is not a table: {error}.") from None
+    raise FormatError(Place(name), 'No row has the headings "preposition" and "frequency". Add them.')
+
+
+def read_frequencies(name: str, data: bytes, encoding: str = UTF_8) -> dict[str, int]:
+    """
+    >>> read_frequencies("bnc.csv", b"Preposition;Frequency\\nIn front of;6 118\\n")
+    {'in front of': 6118}
+    """
+    totals: dict[str, int] = {}
+    for place, word, figure in _cells(name, read_text(name, data, encoding)):
+        if not (word or figure) or word.lower() == "total":
+            continue
+        preposition = tidy_preposition(word)
+        if not 0 < len(preposition) <= MAX_NAME:
+            raise FormatError(place, f"Give a preposition of 1 to {MAX_NAME} characters.")
+        if not (number := WHOLE_NUMBER.fullmatch(figure)):
+            raise FormatError(place, f'"{figure}" is not a count. Give a whole number, such as 1234.')
+        total = int(re.sub(r"\D", "", number[1]))
+        if totals.setdefault(preposition, total) != total:
+            raise FormatError(place, f'"{preposition}" has another frequency above. Keep one.')
+    if not totals:
+        raise FormatError(Place(name), "The table has no rows.")
+    return totals

@@ -1,0 +1,28 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from annotations.formats.plain_text import ENCODINGS, UTF_8
+from annotations.permissions import OPERATOR
+from annotations.queries import catalogue
+from annotations.queries.frequencies import frequencies
+from annotations.services.frequencies import import_frequencies
+from annotations.services.importing import Source
+from pdep.management.base import Outcome, PdepCommand
+
+
+class Command(PdepCommand):
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument(
+            "file", metavar="FILE", nargs="?", type=Path, help="a table to import: preposition, frequency"
+        )
+        parser.add_argument("--corpus", required=True)
+        parser.add_argument("--encoding", type=str.lower, choices=ENCODINGS, default=UTF_8)
+
+    def run(self, **options: Any) -> Outcome:
+        [corpus] = catalogue.named_corpora(OPERATOR, [options["corpus"]])
+        if options["file"]:
+            import_frequencies(OPERATOR, corpus, Source.at(options["file"]), options["encoding"])
+        totals = {row.preposition: row.frequency for row in frequencies(corpus) if row.frequency is not None}
+        rows = (f"{preposition}\t{total}" for preposition, total in totals.items())
+        return Outcome({"frequencies": totals}, "\n".join(["preposition\tfrequency", *rows]))

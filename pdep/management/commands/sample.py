@@ -1,0 +1,57 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from annotations.errors import RefusedError
+from annotations.formats.plain_text import ENCODINGS, UTF_8
+from annotations.permissions import OPERATOR
+from annotations.queries import catalogue
+from annotations.services import sampling
+from annotations.services.importing import Source
+from annotations.wording import count
+from pdep.jobs import foreground
+from pdep.management.base import Outcome, PdepCommand, add_inventory
+
+
+def _sources(path: Path) -> list[Source]:
+    """A document's name is published with its sentences, so it leaves out where the files are."""
+    if not path.is_dir():
+        return [Source.at(path, path.name)]
+    files = path.rglob("[!.]*.[tT][xX][tT]")
+    return [Source.at(file, file.relative_to(path).as_posix()) for file in files if file.is_file()]
+
+
+class Command(PdepCommand):
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument(
+            "paths", metavar="PATH", nargs="*", type=Path, help="text, or a folder of .txt; none to enlarge"
+        )
+        parser.add_argument("--corpus", required=True, help="a new one, or the one to enlarge")
+        add_inventory(parser)
+        parser.add_argument("--size", type=int, default=sampling.SIZE, help="default: %(default)s of each")
+        parser.add_argument("--seed", type=int, help="default: 0")
+        parser.add_argument(
+            "--preposition", action="append", default=[], help="default: the inventory's (repeatable)"
+        )
+        parser.add_argument("--by-line", action="store_true", help="a line break always ends a sentence")
+        parser.add_argument("--encoding", type=str.lower, choices=ENCODINGS, default=UTF_8)
+
+    def run(self, **options: Any) -> Outcome:
+        inventory, name = catalogue.inventory(OPERATOR, options["inventory"]), options["corpus"]
+        drawing = {"size": options["size"], "prepositions": options["preposition"]}
+        if options["paths"]:
+            sources = [source for path in options["paths"] for source in _sources(path)]
+            drawing |= {
+                "seed": options["seed"] or 0,
+                "by_line": options["by_line"],
+                "encoding": options["encoding"],
+            }
+            plan = sampling.plan_sample(OPERATOR, inventory, name, sources, **drawing)
+        elif options["seed"] is not None or options["by_line"]:
+            raise RefusedError("--seed and --by-line are set once, when a corpus is made from its files.")
+        else:
+            [corpus] = catalogue.named_corpora(OPERATOR, [name])
+            plan = sampling.plan_enlarge(OPERATOR, inventory, corpus, **drawing)
+        result = {"sentences": 0} | foreground.run(plan)
+        added, found = count(result["instances"], "instance"), count(result["occurrences"], "use")
+        return Outcome(result, f"Added {added} to {name}. Its text has {found} of prepositions.")
