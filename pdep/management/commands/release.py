@@ -1,0 +1,30 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from annotations.permissions import OPERATOR
+from annotations.queries import catalogue, releases
+from annotations.services.releasing import USUAL_FORMATS, Imprint, plan_release
+from pdep.api.releases import ReleaseSerializer
+from pdep.jobs import foreground
+from pdep.management.base import Outcome, PdepCommand, add_corpus, add_inventory
+
+
+class Command(PdepCommand):
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("name", metavar="VERSION", help="such as 1.0")
+        parser.add_argument("--author", action="append", required=True, help="whom to cite (repeatable)")
+        parser.add_argument("--licence", required=True)
+        parser.add_argument("--title", default="", help="default: the inventory's name")
+        add_corpus(parser, "default: all of the inventory's")
+        add_inventory(parser)
+        parser.add_argument(
+            "--format", action="append", default=[], help=f"default: {', '.join(USUAL_FORMATS)} (repeatable)"
+        )
+
+    def run(self, **options: Any) -> Outcome:
+        inventory = catalogue.inventory(OPERATOR, options["inventory"])
+        imprint = Imprint(options["name"], options["author"], options["licence"], options["title"])
+        foreground.run(plan_release(OPERATOR, inventory, imprint, options["corpus"], options["format"]))
+        made = releases.release(OPERATOR, inventory, imprint.version)
+        lines = [f"Released {made.contents} at {made.get_absolute_url()}", made.citation, *made.changes]
+        return Outcome(dict(ReleaseSerializer(made).data), "\n".join(lines))
