@@ -1,0 +1,37 @@
+import os
+from argparse import ArgumentParser
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from django.conf import settings
+
+from annotations.errors import RefusedError
+from annotations.permissions import OPERATOR
+from annotations.queries.backup import back_up
+from annotations.wording import count
+from pdep.jobs.foreground import notes
+from pdep.management.base import Outcome, PdepCommand
+
+
+class Command(PdepCommand):
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", metavar="FILE", type=Path, help="a zip, which only you can read")
+
+    def run(self, **options: Any) -> Outcome:
+        path: Path = options["file"]
+        if path.exists() and not path.is_file():
+            raise RefusedError(f"{path} is not a file. Name one, such as pdep-backup.zip.")
+        if path.resolve() == Path(str(settings.DATABASES["default"]["NAME"])).resolve():
+            raise RefusedError(f"{path} is the site's database. Name another file.")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        # Written beside its place and then moved, so that a failure leaves an older backup whole.
+        with TemporaryDirectory(prefix=".pdep-", dir=path.parent) as scratch, notes("Backing up"):
+            unfinished = Path(scratch, path.name)
+            unfinished.touch(mode=0o600)
+            with unfinished.open("wb") as file:
+                rows = back_up(OPERATOR, file)
+                file.flush()
+                os.fsync(file.fileno())
+            unfinished.replace(path)
+        return Outcome({"file": str(path), "rows": rows}, f"Wrote {count(rows, 'row')} to {path}.")
