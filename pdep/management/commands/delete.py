@@ -1,0 +1,29 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from annotations.errors import RefusedError
+from annotations.permissions import OPERATOR
+from annotations.queries import catalogue
+from annotations.services.deleting import delete
+from annotations.services.names import checked_name
+from pdep.management.base import Outcome, PdepCommand
+
+
+class Command(PdepCommand):
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("kind", choices=["inventory", "corpus"])
+        parser.add_argument("name", metavar="NAME")
+        parser.add_argument("--yes", action="store_true", help="confirm it: this cannot be undone")
+
+    def run(self, **options: Any) -> Outcome:
+        kind = options["kind"]
+        name = checked_name(options["name"], kind)  # an empty one would mean the default inventory
+        thing = (
+            catalogue.inventory(OPERATOR, name)
+            if kind == "inventory"
+            else catalogue.named_corpora(OPERATOR, [name])[0]
+        )
+        if not options["yes"]:
+            raise RefusedError(f"Deleting the {kind} {name} cannot be undone. Add --yes to go on.")
+        delete(OPERATOR, thing)
+        return Outcome({"deleted": name}, f"Deleted the {kind} {name}.")
