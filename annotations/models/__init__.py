@@ -6,8 +6,10 @@ from annotations.models.history import Change, Edit, Notice
 from annotations.models.jobs import Job, Step, Worker
 from annotations.models.learning import Backlog, Cluster, Fit, HeldOut, Prediction, Skip, TrainedModel
 from annotations.models.people import Role, SignInLink, Token, User
+from annotations.models.releases import Release, ReleaseFile
 from annotations.models.tags import Answer, Note, Tag
 from annotations.models.teams import Assignment, Batch, SavedQuery
+from annotations.models.texts import Document, Frequency, Occurrence, Passage, Population
 
 __all__ = [
     "Answer",
@@ -17,11 +19,13 @@ __all__ = [
     "Change",
     "Cluster",
     "Corpus",
+    "Document",
     "Edit",
     "Entry",
     "FileChunk",
     "Fit",
     "FoundWord",
+    "Frequency",
     "HeldOut",
     "Instance",
     "Inventory",
@@ -29,8 +33,13 @@ __all__ = [
     "Mark",
     "Note",
     "Notice",
+    "Occurrence",
+    "Passage",
     "PatternBox",
+    "Population",
     "Prediction",
+    "Release",
+    "ReleaseFile",
     "Role",
     "SavedQuery",
     "Sense",

@@ -2,10 +2,11 @@
 
 from django.conf import settings
 from django.db import transaction
+from django.db.models import Q
 
 from annotations.errors import RefusedError
 from annotations.formats.starter import read_starter
-from annotations.models import Change, Corpus, Fit, Instance, Inventory, Job, Role, Sentence, Tag
+from annotations.models import Change, Corpus, Fit, Instance, Inventory, Job, Release, Role, Sentence, Tag
 from annotations.permissions import OPERATOR, Actor
 from annotations.services import jobs
 from annotations.services.importing import Contents, write_contents
@@ -43,6 +44,7 @@ def _check_unused(starter: Inventory) -> None:
     own = Instance.objects.filter(corpus__name=NAME)
     uses = {
         "more has been imported into it": starter.changes.filter(summary__startswith="Imported")[1:],
+        "a release holds it": Release.objects.filter(Q(inventory=starter) | Q(corpora__name=NAME)),
         "other corpora are tagged with its senses": starter.tags.exclude(instance__in=own),
         "other inventories use its corpus": Inventory.objects.filter(corpora__name=NAME).exclude(
             id=starter.id

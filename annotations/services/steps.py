@@ -17,9 +17,13 @@ from annotations.services import (
     copying,
     examples,
     fetching,
+    frequencies,
     jobs,
     parsing,
     predicting,
+    releasing,
+    sampling,
+    texts,
     training,
     uploads,
 )
@@ -39,6 +43,11 @@ ACTIONS: dict[str, Callable[..., dict[str, Any]]] = {
     "copy instances": copying.copy_instances,
     "import": uploads.import_uploads,
     "fetch": fetching.fetch_and_import,
+    "split": texts.split_document,
+    "search": texts.search_passage,
+    "count": frequencies.count_occurrences,
+    "draw": sampling.draw,
+    "release": releasing.freeze,
 }
 
 

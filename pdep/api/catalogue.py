@@ -9,6 +9,7 @@ from annotations.models import Corpus, Inventory
 from annotations.queries import catalogue
 from annotations.services import catalogue as services
 from annotations.services.copying import copy_corpus, copy_inventory
+from annotations.services.deleting import delete
 from pdep.api.base import Resource, Serializer, text_field
 from pdep.api.jobs import JobSerializer, started
 
@@ -62,6 +63,12 @@ class OneInventory(Resource):
         services.update(self.actor, inventory, **self.body(InventoryEdit, partial=True))
         return Response(InventorySerializer(inventory).data)
 
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, name: str) -> Response:
+        """Refused where anyone's work, a model or a release would be lost."""
+        delete(self.actor, catalogue.inventory(self.actor, name))
+        return Response(status=204)
+
 
 class CopyInventory(Resource):
     @extend_schema(request=CopySerializer, responses={202: JobSerializer})
@@ -92,6 +99,12 @@ class OneCorpus(Resource):
             services.open_corpus(self.actor, catalogue.inventory(self.actor, edit.pop("open_in")), corpus)
         services.update(self.actor, corpus, **edit)
         return Response(CorpusSerializer(corpus).data)
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, name: str) -> Response:
+        """Refused where anyone's work, a model or a release would be lost."""
+        delete(self.actor, *catalogue.named_corpora(self.actor, [name]))
+        return Response(status=204)
 
 
 class CopyCorpus(Resource):

@@ -2,6 +2,7 @@ from django.urls import path
 from drf_spectacular.views import SpectacularAPIView
 
 from pdep.api import (
+    backup,
     batches,
     boxes,
     catalogue,
@@ -15,7 +16,9 @@ from pdep.api import (
     people,
     predictions,
     prepositions,
+    releases,
     reshaping,
+    samples,
     selectors,
     senses,
     tags,
@@ -29,6 +32,13 @@ urlpatterns = [
     path("corpora/", catalogue.Corpora.as_view()),
     path("corpora/<str:name>/", catalogue.OneCorpus.as_view()),
     path("corpora/<str:name>/copy/", catalogue.CopyCorpus.as_view()),
+    path("corpora/<str:name>/enlarge/", samples.Enlarge.as_view()),
+    path("corpora/<str:name>/frequencies/", samples.Frequencies.as_view()),
+    path("samples/", samples.Samples.as_view()),
+    path("releases/", releases.Releases.as_view()),
+    path("releases/<str:release>/", releases.OneRelease.as_view()),
+    path("releases/<str:release>/files/<str:name>", releases.OneFile.as_view()),
+    path("backup/", backup.Backup.as_view()),
     path("prepositions/", prepositions.Prepositions.as_view()),
     path("guidelines/", prepositions.Guidelines.as_view()),
     path("marks/", prepositions.Marks.as_view()),

@@ -1,6 +1,7 @@
 """Every address, as every role and as a stranger."""
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import transaction
 from django.urls import URLPattern, get_resolver, resolve
 
@@ -9,6 +10,8 @@ from annotations.permissions import OPERATOR, Actor
 from annotations.queries.scope import Scope
 from annotations.services import batches, tagging
 from annotations.services.answers import Chosen
+from tests.annotations.services.test_releasing import release
+from tests.annotations.services.test_sampling import draw
 from tests.sample import load, record
 
 ROLES = [None, *Role.values]
@@ -29,29 +32,36 @@ def rules(sample, people):
         Scope(OPERATOR, sample.inventory, under.corpora, "under"), "", team, blind=True
     )
     judged = {"instances": [under.corpora[0].instances.get().id], "mark": "x"}
+    release(sample, corpora=["notes"])
+    draw(sample, "It rained.")
+    Inventory.objects.create(name="spare")
+    text_file = SimpleUploadedFile("a.txt", b"preposition,frequency\nover,9")
     pages = {
         None: f"""/ /healthz /sign-in/ /sign-in/used/ /prepositions/pdep/ /senses/pdep/over /box/{sense}/
             /instances/pdep/over /instance/pdep/{sample.ids[0]}/ /tree/{sample.ids[0]}.svg /unfilled/pdep/
-            /models/pdep/ /downloads/pdep/ /downloads/pdep/json/""",
+            /models/pdep/ /downloads/pdep/ /downloads/pdep/json/ /corpus/text/
+            /releases/pdep/ /releases/pdep/1.0/ /releases/pdep/1.0/README.txt""",
         "reader": f"/jobs/ /jobs/{job}/ /jobs/{job}/progress/ /history/ /history/{change}/ /account/ "
         "/text/pdep/",
         "lexicographer": f"""/review/pdep/ /review/pdep/over /team/pdep/ /batch/{closed.id}/
             /batch/{closed.id}/adjudicate/ /instances/pdep/over?batch={closed.id}
             /sure/pdep/ /mistakes/pdep/over /clusters/pdep/over""",
-        "editor": "/data/",
-        "admin": "/people/",
+        "editor": "/data/ /sample/pdep/",
+        "admin": "/people/ /backup/",
     }
     resources = {
         None: f"""inventories/ corpora/ prepositions/ marks/ senses/ senses/{sense}/ unfilled/ rules/ models/
             senses/{sense}/selector-check/?selector=hr:pos:nn box-values/?field=category schema/
             instances/ instances/{sample.ids[0]}/ predictions/?model=m completions/?text=corpus:
-            distributions/?preposition=over&feature=hr:l""",
+            distributions/?preposition=over&feature=hr:l corpora/text/frequencies/
+            releases/ releases/1.0/ releases/1.0/files/README.txt""",
         "reader": f"""changes/ changes/{change}/edits/ jobs/ jobs/{job}/ queries/ notices/
             guidelines/?preposition=over updates/?preposition=over&since=0 instances/?q=by:me
             clusters/?preposition=over""",
         "lexicographer": f"""batches/ batches/{closed.id}/judgements/ batches/{closed.id}/agreement/
             predictions/sure/ mistakes/""",
         "editor": "people/",
+        "admin": "backup/",
     }
     writes = {
         "reader": {"queries/": {"name": "q", "text": "a"}, "delete queries/1/": {}, "delete notices/1/": {}},
@@ -73,6 +83,12 @@ def rules(sample, people):
             "corpora/": {"name": "new"},
             "patch corpora/notes/": {"published": False},
             "corpora/notes/copy/": {"name": "new"},
+            "delete inventories/spare/": {},
+            "delete corpora/text/": {},
+            "samples/": {"corpus": "new", "files": text_file},
+            "corpora/text/enlarge/": {},
+            "corpora/text/frequencies/": {"file": text_file},
+            "releases/": {"version": "2", "authors": ["Us"], "licence": "CC0", "corpora": ["notes"]},
             "prepositions/": {"name": "athwart"},
             "guidelines/": {"preposition": "over", "text": "Mind the time."},
             "marks/": {"text": "idiom"},
@@ -111,6 +127,7 @@ def rules(sample, people):
             for request, body in requests.items()
         ),
         ("reader", "post", "/api/v1/disambiguate/", {"model": "m", "text": ""}),
+        ("editor", "post", "/corpus/text/frequencies/", {"file": text_file}),
         (None, "post", "/sign-out/", {}),
         ("reader", "post", "/account/tokens/", {}),
         *(
@@ -126,9 +143,11 @@ def attempt(client, user, method, path, body):
         client.cookies.clear()
         if user:
             client.force_login(user)
-        encoding = (
-            {"content_type": "application/json"} if path.startswith("/api/") and method != "get" else {}
-        )
+        files = [value for value in (body or {}).values() if isinstance(value, SimpleUploadedFile)]
+        for file in files:
+            file.seek(0)
+        as_json = path.startswith("/api/") and method != "get" and not files
+        encoding = {"content_type": "application/json"} if as_json else {}
         response = getattr(client, method)(path, body, **encoding)
         transaction.set_rollback(True)
     return response

@@ -21,6 +21,7 @@ def test_no_screen_has_a_serious_violation(site, starter, sign_in):
     starter.post(f"batches/{batch}/close/")
     change = starter.post("tags/", instances=ids, senses=labels[:1], exploitation="syntax")["change"]
     sense = starter.get("senses/", preposition="over")["results"][0]["id"]
+    starter.finished(starter.post("releases/", version="1.0", authors=["Us"], licence="CC0")["id"])
 
     screens = {
         "/": "",
@@ -43,6 +44,10 @@ def test_no_screen_has_a_serious_violation(site, starter, sign_in):
         "/models/starter/": "",
         "/downloads/starter/": "",
         "/data/": "",
+        "/releases/starter/": "",
+        "/releases/starter/1.0/": "",
+        "/sample/starter/": "",
+        "/corpus/starter/": "",
         "/jobs/": "",
         f"/jobs/{job}/": "",
         f"/jobs/{test}/": "",
