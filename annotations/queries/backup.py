@@ -11,7 +11,9 @@ from django.db.models.functions import Cast
 from annotations.database import snapshot
 from annotations.formats.backup import Migration, Table, write_backup
 from annotations.models import Role
+from annotations.errors import ConflictError
 from annotations.permissions import Actor
+from annotations.queries.blindness import veiled
 
 # Django makes the rows of its own apps again, and sessions and heartbeats belong to one running site.
 LEFT_OUT = {"auth", "contenttypes", "sessions", "annotations.worker"}
@@ -56,6 +58,8 @@ def _rows(model: type[models.Model]) -> Iterator[tuple[Any, ...]]:
 def back_up(actor: Actor, file: IO[bytes]) -> int:
     """Gives the number of rows."""
     actor.require(Role.ADMIN)
+    if veiled(actor) is not None:
+        raise ConflictError("A backup would show what your blind round hides. Close it, or run pdep backup.")
     migrations = current_migrations()
     tables = (
         Table(name, list(fields_of(model)), _rows(model)) for name, model in kept_tables(migrations).items()

@@ -178,7 +178,8 @@ def test_a_role_may_do_what_its_rules_say_and_no_more(client, people, sample, ru
     for least, method, path, body in rules:
         response = attempt(client, people.get(role), method, path, body)
         refused = response.status_code in (401, 403) or "/sign-in/?next=" in response.get("Location", "")
-        if "disambiguate" in path and role not in (None, "reader"):
+        revealing = "disambiguate" in path or ("backup" in path and role == "admin")
+        if revealing and role not in (None, "reader"):
             assert "blind round" in text(response)  # which these three are in
             continue
         assert refused == (ROLES.index(role) < ROLES.index(least)), (method, path, response.status_code)

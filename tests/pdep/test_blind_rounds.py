@@ -105,12 +105,14 @@ def test_nothing_that_a_tagger_can_read_depends_on_what_is_hidden(sample, client
         /team/pdep/ /batch/{batch}/ /batch/{batch}/adjudicate/ /history/ /history/?instance={first}
         /history/{since + 1}/ /history/{since + 3}/ /downloads/pdep/mysql/ /downloads/pdep/json/
         /downloads/pdep/key/ /downloads/pdep/key/?model=m /downloads/trial/json/
-        /downloads/pdep/model/?model=m /mistakes/pdep/over /sure/pdep/?percent=1"""
+        /downloads/pdep/model/?model=m /mistakes/pdep/over /sure/pdep/?percent=1
+        /search/pdep/?text=the"""
     resources = f"""instances/ instances/?batch={batch} instances/{first}/ instances/?sense=1(1)
         instances/?q=predicted:1(1) instances/?q=note:1(1) instances/?q=is:tagged predictions/ changes/
         changes/{since + 1}/edits/ distributions/?preposition=over&feature=hr:l batches/ mistakes/
         updates/?preposition=over&since=0 senses/{sense}/selector-check/?selector=hr:l:table
-        batches/{batch}/judgements/ batches/{batch}/agreement/ predictions/sure/?confidence=0 notices/"""
+        batches/{batch}/judgements/ batches/{batch}/agreement/ predictions/sure/?confidence=0 notices/
+        search/?text=the"""
     if viewer:
         client.force_login(people[viewer])
 

@@ -21,6 +21,7 @@ from annotations.models import Corpus, Inventory, Job
 from annotations.permissions import OPERATOR
 from annotations.services import batches
 from annotations.services.people import new_token
+from tests.annotations.services.test_releasing import release
 
 CHECKS = [not_a_server_error, status_code_conformance, content_type_conformance, response_schema_conformance]
 # For each operation: so many valid, and so many of any kind.
@@ -42,6 +43,7 @@ def schema(settings):
 def known(sample, people):
     """Names and ids that exist, by field and by resource. Made-up ones would seldom get past a 404."""
     sample.train()
+    release(sample)
     Inventory.objects.update(published=True)
     Corpus.objects.update(published=True)
     batch = batches.assign(sample.scope(), "round", [people["lexicographer"], people["editor"]], blind=True)
@@ -52,6 +54,7 @@ def known(sample, people):
     resources = {"inventories": "pdep", "corpora": "notes", "models": "m", "people": "reader"}
     resources |= {"senses": sample.sense("1(1)").id, "instances": sample.ids[0], "batches": batch.id}
     resources |= {"jobs": Job.objects.get().id, "changes": sample.tag([2], mark="x").id}
+    resources |= {"releases": "1.0"}
     return fields, resources
 
 
@@ -60,6 +63,8 @@ def make_plausible(case, fields, resources):
     resource = case.path.split("/")[3]
     if resource in resources:
         case.path_parameters = dict.fromkeys(case.path_parameters or (), resources[resource])
+        if "/files/" in case.path:
+            case.path_parameters["name"] = "README.txt"
     needed = {parameter.name for parameter in case.operation.query if parameter.is_required}
     case.query = {name: fields.get(name, 0) for name in needed}
     if isinstance(case.body, dict):
