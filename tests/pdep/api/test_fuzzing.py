@@ -53,7 +53,7 @@ def known(sample, people):
     fields |= {"instances": sample.ids[:1], "into": sample.sense("10(2)").id}
     resources = {"inventories": "pdep", "corpora": "notes", "models": "m", "people": "reader"}
     resources |= {"senses": sample.sense("1(1)").id, "instances": sample.ids[0], "batches": batch.id}
-    resources |= {"jobs": Job.objects.get().id, "changes": sample.tag([2], mark="x").id}
+    resources |= {"jobs": Job.objects.first().id, "changes": sample.tag([2], mark="x").id}
     resources |= {"releases": "1.0"}
     return fields, resources
 
