@@ -3,17 +3,20 @@
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
+from annotations.formats.choices import EXPLOITATIONS
 from annotations.formats.limits import MAX_ID, MAX_NAME, MAX_SENTENCE, OFFSETS
 from annotations.formats.records import (
     BoxRecord,
     Choice,
+    Details,
     InstanceRecord,
+    InventoryRecord,
     Problem,
     Record,
     SenseRecord,
     TagRecord,
 )
-from annotations.formats.targets import place_target
+from annotations.formats.targets import Span, place_target
 
 
 class _UnfitError(Exception):
@@ -39,6 +42,8 @@ def checked(records: Iterable[Record]) -> Iterator[Record]:
                     yield _sense(record)
                 case BoxRecord():
                     yield _box(record)
+                case InventoryRecord():
+                    yield record
                 case Problem():
                     # A message may quote the file, and it is stored too.
                     yield record._replace(message=record.message.replace("\0", "\\0"))
@@ -56,7 +61,7 @@ def tidy_preposition(text: str) -> str:
 
 
 def _instance(record: InstanceRecord) -> tuple[InstanceRecord, str]:
-    corpus, preposition, source_id, sentence, head, choice, offset, sense, metadata, place = record
+    corpus, preposition, source_id, sentence, head, choice, offset, sense, metadata, place, details = record
     preposition = _preposition(preposition)
     corpus = _text("corpus name", corpus.strip(), MAX_NAME)
     _text("id", source_id, MAX_ID)
@@ -68,11 +73,24 @@ def _instance(record: InstanceRecord) -> tuple[InstanceRecord, str]:
         _text("metadata", key + value)
     if offset not in OFFSETS:
         raise _UnfitError("the offset does not fit in 32 bits. Correct it.")
-    span, problem = place_target(preposition, sentence, *(head or (offset, None)))
+    if details:
+        _details(details, head, sentence)
+    if details and details.placed:
+        span, problem = head, ""
+    else:
+        span, problem = place_target(preposition, sentence, *(head or (offset, None)))
     instance = InstanceRecord(
-        corpus, preposition, source_id, sentence, span, choice, offset, sense, metadata, place
+        corpus, preposition, source_id, sentence, span, choice, offset, sense, metadata, place, details
     )
     return instance, problem
+
+
+def _details(details: Details, target: Span | None, sentence: str) -> None:
+    _text("note", details.note)
+    spans = [target if details.placed else None, *(details.corrections or {}).values()]
+    for start, end in filter(None, spans):
+        if not 0 <= start < end <= len(sentence):
+            raise _UnfitError(f"the span from {start} to {end} is not within the sentence. Correct it.")
 
 
 def _tag(tag: TagRecord) -> TagRecord:
@@ -106,6 +124,8 @@ def _choice(choice: Choice) -> None:
     for label in choice.labels:
         _label(label)
     _text("mark", choice.mark, MAX_NAME)
+    if choice.exploitation and choice.exploitation not in EXPLOITATIONS:
+        raise _UnfitError(f"the exploitation is none of {', '.join(EXPLOITATIONS)}. Correct it.")
 
 
 def _required(what: str, text: str, limit: int) -> str:

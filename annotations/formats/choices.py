@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from annotations.formats.escapes import escape, unescape
 from annotations.formats.records import Choice
 
 MARKS = {
@@ -11,6 +12,7 @@ MARKS = {
     "adverb": "An adverb, with no complement",
     "unk": "The sense cannot be told",
 }
+EXPLOITATIONS = ("figurative", "argument", "syntax")
 
 # PDEP's corpora also hold these, which a tagger is not offered.
 _KNOWN_MARKS = {*MARKS, "phrasal", "1(!)", "duplicate?"}
@@ -24,9 +26,9 @@ def read_choice(text: str) -> Choice | None:
     """What a sense field says, or None if it is blank. Labels win over marks and remarks.
 
     >>> read_choice("1(1) 4(2b) (idiom)")
-    Choice(labels=('1(1)', '4(2b)'), mark='')
+    Choice(labels=('1(1)', '4(2b)'), mark='', exploitation='')
     >>> read_choice("(along with)")
-    Choice(labels=(), mark='(along with)')
+    Choice(labels=(), mark='(along with)', exploitation='')
     """
     labels, marks = [], []
     for part in _PART.findall(" ".join(text.split())):
@@ -50,3 +52,18 @@ def write_choice(choice: Choice | None) -> str:
     if choice is None:
         return ""
     return " ".join(choice.labels) or choice.mark
+
+
+def write_escaped(choice: Choice | None) -> str:
+    """A sense field in which a label that holds a space stays one label.
+
+    >>> write_escaped(Choice(labels=("Time span", "Place")))
+    'Time%20span Place'
+    """
+    return write_choice(choice and choice._replace(labels=tuple(map(escape, choice.labels))))
+
+
+@lru_cache(maxsize=4096)
+def read_escaped(text: str) -> Choice | None:
+    choice = read_choice(text)
+    return choice and choice._replace(labels=tuple(map(unescape, choice.labels)))

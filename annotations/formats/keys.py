@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator
 from typing import BinaryIO, TextIO
-from urllib.parse import quote, unquote
 
 from annotations.formats.choices import read_choice, write_choice
+from annotations.formats.escapes import escape, unescape
 from annotations.formats.items import ENDING, read_item, write_item
 from annotations.formats.records import Choice, FormatError, Place, Problem, Record, TagRecord
 from annotations.formats.text import read_lines
@@ -13,9 +13,6 @@ from annotations.formats.text import read_lines
 _COMMENT = "!!"
 _NO_ID = "-"
 _EXAMPLE = '"about.p about.p.fn.17 1(1)"'
-
-# What would end a field, begin a comment or be mistaken for an escape.
-_UNSAFE = re.compile(r"\s|!(?=!)|%(?=[0-9A-Fa-f]{2})")
 
 # An item may lack its ending if the id begins with it or the label is like PDEP's.
 _WITHOUT_ENDING = re.compile(r"(\S+) (?:\1\.|\S+ \d+\()", re.IGNORECASE)
@@ -46,7 +43,7 @@ def write_key(out: TextIO, tags: Iterable[TagRecord]) -> None:
     for tag in tags:
         words = tag.choice.labels or write_choice(tag.choice).split()
         fields = (write_item(tag.preposition), tag.source_id or _NO_ID, *words)
-        out.write(" ".join(map(_escape, fields)) + "\n")
+        out.write(" ".join(map(escape, fields)) + "\n")
 
 
 def _item_size(fields: list[str]) -> int:
@@ -58,20 +55,10 @@ def _item_size(fields: list[str]) -> int:
 
 
 def _tag(item: str, source_id: str, senses: list[str], place: Place) -> TagRecord | Problem:
-    source_id = _unescape(source_id)
+    source_id = unescape(source_id)
     choice = read_choice(" ".join(senses))
     if choice is None:
         return Problem(place, f'Left out: no sense is given for "{source_id}". Add one after the id.')
-    labels = tuple(map(_unescape, choice.labels))
-    mark = " ".join(map(_unescape, choice.mark.split()))
-    return TagRecord(read_item(_unescape(item)), source_id, Choice(labels, mark), place)
-
-
-def _escape(text: str) -> str:
-    return _UNSAFE.sub(lambda unsafe: quote(unsafe[0]), text)
-
-
-def _unescape(field: str) -> str:
-    """Undo only what `_escape` does: in someone else's id, ``%C3%A9`` stands for itself."""
-    text = unquote(field)
-    return text if _escape(text) == field else field
+    labels = tuple(map(unescape, choice.labels))
+    mark = " ".join(map(unescape, choice.mark.split()))
+    return TagRecord(read_item(unescape(item)), source_id, Choice(labels, mark), place)

@@ -1,6 +1,8 @@
 """How much a file and a record may hold. Lengths are in code points."""
 
 MAX_FILE_BYTES = 500 * 1024 * 1024  # the whole of PDEP is about 17 MB
+MAX_UNPACKED_BYTES = 2 * 1024**3  # of an archive or a workbook
+MAX_MEMBERS = 10_000
 MAX_SENTENCE = 5000
 MAX_NAME = 100  # a preposition, label, mark or corpus
 MAX_ID = 200

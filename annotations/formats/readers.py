@@ -1,41 +1,128 @@
 """Reading a file of any format that can be imported."""
 
+import codecs
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
 from pathlib import PurePath
+from tempfile import TemporaryFile
 from typing import BinaryIO
 
+from annotations.formats import archives
 from annotations.formats.checks import checked
-from annotations.formats.conllulex import Layer, read_conllulex
+from annotations.formats.columns import Row
+from annotations.formats.conll import read_conll
+from annotations.formats.conllulex import read_conllulex
+from annotations.formats.delimited import read_delimited
+from annotations.formats.json_export import is_export, read_export
+from annotations.formats.json_rows import read_json, read_json_lines
 from annotations.formats.keys import read_key
 from annotations.formats.mysql import read_dump
-from annotations.formats.records import FormatError, Place, Record
+from annotations.formats.options import AS_IT_COMES, Options
+from annotations.formats.records import FormatError, Place, Problem, Record
 from annotations.formats.senseval import read_senseval
+from annotations.formats.table_records import table_records
+from annotations.formats.workbooks import read_workbook
 
-Reader = Callable[[str, BinaryIO], Iterator[Record]]
+Reader = Callable[[str, BinaryIO, Options], Iterator[Record]]
+
+TABLES: dict[str, Callable[[str, BinaryIO, Options], Iterator[Row]]] = {
+    ".csv": read_delimited,
+    ".tsv": read_delimited,
+    ".xlsx": read_workbook,
+    ".json": read_json,
+    ".jsonl": read_json_lines,
+}
+_KNOW_THEIR_ENCODING = (".xml", ".xlsx")
+
+
+def suffix_of(name: str) -> str:
+    return PurePath(name).suffix.lower()
+
+
+def stem_of(name: str) -> str:
+    """
+    >>> stem_of("notes.csv.gz")
+    'notes'
+    """
+    stem = PurePath(name).stem
+    return PurePath(stem).stem if suffix_of(stem) in READERS else stem
+
+
+def _is_table(name: str, stream: BinaryIO) -> bool:
+    return suffix_of(name) in TABLES and not (suffix_of(name) == ".json" and is_export(name, stream))
+
+
+def _read_table(name: str, stream: BinaryIO, options: Options) -> Iterator[Record]:
+    if not _is_table(name, stream):
+        return read_export(name, stream)
+    return table_records(name, TABLES[suffix_of(name)](name, stream, options), options)
+
+
+def _without_options(reader: Callable[[str, BinaryIO], Iterator[Record]]) -> Reader:
+    return lambda name, stream, options: reader(name, stream)
+
 
 READERS: dict[str, Reader] = {
-    ".sql": read_dump,
-    ".xml": read_senseval,
-    ".key": read_key,
+    ".sql": _without_options(read_dump),
+    ".xml": _without_options(read_senseval),
+    ".key": _without_options(read_key),
     ".conllulex": read_conllulex,
+    **dict.fromkeys([".conllu", ".conllx", ".conll", ".parse"], read_conll),
+    **dict.fromkeys(TABLES, _read_table),
 }
+SUFFIXES = (*READERS, *archives.SUFFIXES)
+KINDS = ", ".join(SUFFIXES)
 
 
-def read(name: str, stream: BinaryIO, *, layer: Layer = "role") -> Iterator[Record]:
+def passed_over(name: str) -> Problem:
+    return Problem(Place(name), f"Passed over: it is none of {', '.join(READERS)}.")
+
+
+@contextmanager
+def _as_utf8(name: str, stream: BinaryIO, encoding: str) -> Iterator[BinaryIO]:
+    if not encoding or suffix_of(name) in _KNOW_THEIR_ENCODING:
+        yield stream
+        return
+    with TemporaryFile() as copy:
+        try:
+            blocks = codecs.iterdecode(iter(partial(stream.read, 1 << 20), b""), encoding)
+            copy.writelines(block.encode() for block in blocks)
+        except (LookupError, TypeError, AttributeError, AssertionError) as error:
+            message = f'There is no encoding "{encoding}". Name one such as windows-1252 or utf-16.'
+            raise FormatError(Place(name), message) from error
+        except UnicodeError as error:
+            raise FormatError(Place(name), f"This is not {encoding} text. Name its encoding.") from error
+        copy.seek(0)
+        yield copy
+
+
+def read(name: str, stream: BinaryIO, options: Options = AS_IT_COMES) -> Iterator[Record]:
     """Yield a file's records, fit to be stored, and a `Problem` for whatever was repaired or left out.
 
     The file is read as the records are taken, so `FormatError` may come after some of them:
-    take them all before storing any. The stream is left open. `layer` says which of its two
-    supersenses tags an instance of a CoNLL-U-Lex file.
+    take them all before storing any. The stream must be seekable, and is left open.
 
     >>> from io import BytesIO
     >>> [tag] = read("over.key", BytesIO(b"over.p over.7 1(1) !! a comment"))
     >>> tag.preposition, tag.source_id, tag.choice.labels, str(tag.place)
     ('over', 'over.7', ('1(1)',), 'over.key, line 1')
     """
-    reader = READERS.get(PurePath(name).suffix.lower())
-    if reader is None:
-        raise FormatError(
-            Place(name), f"This kind of file cannot be imported. Use one of: {', '.join(READERS)}."
-        )
-    return checked(read_conllulex(name, stream, layer) if reader is read_conllulex else reader(name, stream))
+    is_known = False
+    for inner, file in archives.unpacked(name, stream):
+        if reader := READERS.get(suffix_of(inner)):
+            is_known = True
+            with _as_utf8(inner, file, options.encoding) as text:
+                yield from checked(reader(inner, text, options))
+        elif file is not stream:
+            yield passed_over(inner)
+    if not is_known:
+        raise FormatError(Place(name), f"This kind of file cannot be imported. Use one of: {KINDS}.")
+
+
+def read_rows(name: str, stream: BinaryIO, options: Options) -> Iterator[Row]:
+    """The rows of the file's tables, if it has any, before their columns are given a meaning."""
+    for inner, file in archives.unpacked(name, stream):
+        with _as_utf8(inner, file, options.encoding) as text:
+            if _is_table(inner, text):
+                yield from TABLES[suffix_of(inner)](inner, text, options)

@@ -2,15 +2,18 @@
 
 from typing import NamedTuple
 
+from annotations.formats.json_schema import Head, SenseItem
+
 
 class Place(NamedTuple):
     """Where a record was read. Lines count from 1; 0 stands for the whole file."""
 
     file: str = ""
     line: int = 0
+    unit: str = "line"  # what `line` counts: a sheet has rows, and a JSON list has items
 
     def __str__(self) -> str:
-        return f"{self.file}, line {self.line}" if self.line else self.file
+        return f"{self.file}, {self.unit} {self.line}" if self.line else self.file
 
 
 class Problem(NamedTuple):
@@ -54,6 +57,18 @@ class BoxRecord(NamedTuple):
     place: Place = Place()
 
 
+class Details(NamedTuple):
+    """What only some formats say of an instance."""
+
+    placed: bool = False  # its span is settled, so it is not looked for again
+    corrections: dict[str, tuple[int, int] | None] | None = None
+    origin: str = ""  # how its tag was made
+    tagged_by: str = ""
+    note: str = ""
+    discuss: bool = False
+    parse: bytes = b""  # as `Parse.to_bytes` gives it
+
+
 class InstanceRecord(NamedTuple):
     corpus: str  # empty where the file does not name one
     preposition: str
@@ -65,6 +80,7 @@ class InstanceRecord(NamedTuple):
     given_sense: str
     metadata: dict[str, str]
     place: Place = Place()
+    details: Details | None = None
 
 
 class TagRecord(NamedTuple):
@@ -76,4 +92,12 @@ class TagRecord(NamedTuple):
     place: Place = Place()
 
 
-Record = SenseRecord | BoxRecord | InstanceRecord | TagRecord | Problem
+class InventoryRecord(NamedTuple):
+    """All that our own JSON holds besides its instances."""
+
+    head: Head
+    senses: list[SenseItem]
+    place: Place = Place()
+
+
+Record = SenseRecord | BoxRecord | InstanceRecord | TagRecord | InventoryRecord | Problem

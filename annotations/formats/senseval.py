@@ -1,14 +1,20 @@
 """Senseval's lexical-sample XML, in which SemEval-2007 published its prepositions."""
 
-from collections.abc import Iterator
-from typing import BinaryIO
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from typing import BinaryIO, TextIO
 from xml.etree.ElementTree import Element
 
-from annotations.formats.choices import read_choice
-from annotations.formats.items import read_item
+from annotations.formats.choices import read_escaped, write_escaped
+from annotations.formats.items import read_item, write_item
 from annotations.formats.records import FormatError, InstanceRecord, Place, Problem, Record
 from annotations.formats.targets import NO_OFFSET, Span
 from annotations.formats.xml_elements import read_elements
+from annotations.formats.xml_writing import DECLARATION, NOT_XML, attributes, content
+
+_ATTRIBUTE = re.compile(r"(?!id$|xml)[a-z_][a-z0-9_.-]*")
 
 
 def read_senseval(name: str, stream: BinaryIO) -> Iterator[Record]:
@@ -42,7 +48,7 @@ def _read_instance(instance: Element, preposition: str, place: Place) -> Iterato
         source_id=instance.get("id", "").strip(),
         sentence=sentence,
         span=head,
-        choice=read_choice(sense),
+        choice=read_escaped(sense),
         given_offset=head[0] if head else NO_OFFSET,
         given_sense=sense,
         metadata={key: value for key, value in instance.items() if key != "id"},
@@ -77,3 +83,40 @@ def _pieces(element: Element) -> Iterator[str | None]:
         yield from _pieces(child)
         yield child.tail or ""
     yield from edge
+
+
+def write_senseval(out: TextIO, instances: Iterable[InstanceRecord], left_out: Counter[str]) -> None:
+    """Write a ``<lexelt>`` for each run of one preposition's instances."""
+    out.write(f'{DECLARATION}<corpus lang="en">\n')
+    for preposition, run in groupby(instances, lambda instance: instance.preposition):
+        out.write(f"<lexelt{attributes({'item': write_item(preposition), 'pos': 'prep'})}>\n")
+        for instance in run:
+            if NOT_XML.search(element := _element(instance, left_out)):
+                left_out["Instances with a control character, which XML cannot hold"] += 1
+            else:
+                out.write(element)
+        out.write("</lexelt>\n")
+    out.write("</corpus>\n")
+
+
+def _element(instance: InstanceRecord, left_out: Counter[str]) -> str:
+    named = {key: value for key, value in sorted(instance.metadata.items()) if _ATTRIBUTE.fullmatch(key)}
+    left_out["Metadata whose name is no lower-case XML name"] += len(instance.metadata) - len(named)
+    answer = {"instance": instance.source_id, "senseid": write_escaped(instance.choice)}
+    return (
+        f"  <instance{attributes({'id': instance.source_id} | named)}>\n"
+        + (f"    <answer{attributes(answer)}/>\n" if instance.choice else "")
+        + f"    <context>{_context(instance)}</context>\n  </instance>\n"
+    )
+
+
+def _context(instance: InstanceRecord) -> str:
+    """An instance with no target gets an empty head where its file said that the target was."""
+    sentence = instance.sentence
+    start, end = instance.span or (instance.given_offset, instance.given_offset)
+    if not 0 <= start <= len(sentence):
+        return content(sentence.strip())
+    left, head, right = map(
+        content, (sentence[:start].lstrip(), sentence[start:end], sentence[end:].rstrip())
+    )
+    return f"{left}<head>{head}</head>{right}"

@@ -10,6 +10,13 @@ from annotations.formats.records import FormatError, Place
 BLOCK_BYTES = 8192
 
 
+def undecodable(start: Place, error: UnicodeDecodeError) -> FormatError:
+    """The refusal of a block of bytes that begins at `start`."""
+    place = start._replace(line=start.line + error.object.count(b"\n", 0, error.start))
+    advice = "Save the file as UTF-8, or name its encoding, such as windows-1252 or utf-16."
+    return FormatError(place, f"This is not UTF-8 text. {advice}")
+
+
 def read_blocks(name: str, stream: BinaryIO) -> Iterator[str]:
     """The file's text in blocks, without a byte-order mark and with every line ending in LF."""
     decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder("utf-8-sig")(), translate=True)
@@ -20,8 +27,7 @@ def read_blocks(name: str, stream: BinaryIO) -> Iterator[str]:
         try:
             block = decoder.decode(data, final=ended)
         except UnicodeDecodeError as error:
-            place = Place(name, line + error.object.count(b"\n", 0, error.start))
-            raise FormatError(place, "This is not UTF-8 text. Save the file as UTF-8.") from error
+            raise undecodable(Place(name, line), error) from error
         line += block.count("\n")
         yield block
 

@@ -1,24 +1,73 @@
 """The corpus's part of an import: sentences, instances and their tags."""
 
+from array import array
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from functools import cache
+from typing import Any, NamedTuple
 
 import orjson
+from django.db import connection, models
 from django.db.models import Sum
 
 from annotations.database import insert
 from annotations.formats.choices import write_choice
-from annotations.formats.records import Choice, InstanceRecord, Place, Problem, TagRecord
-from annotations.models import Corpus, Instance, Inventory, Sense, Sentence, Tag
+from annotations.formats.records import Choice, Details, InstanceRecord, Place, Problem, TagRecord
+from annotations.models import Corpus, Instance, Inventory, Note, Sense, Sentence, StoredParse, Tag
 from annotations.permissions import Actor
 from annotations.queries.answers import spell
 from annotations.queries.blindness import veiled
 from annotations.services.answers import answer_for
 from annotations.services.changes import writing
+from annotations.services.import_inventory import tagger_named
 from annotations.services.import_senses import senses_by_label
 
 IMPORT_KEY = ("sentence_id", "corpus_id", "preposition", "source_id", "given_offset")
 COLUMNS = (*IMPORT_KEY, "start", "end", "given_sense", "metadata", "corrections", "features_version")
+FILES_OWN = "imported"  # stands for the parser's name in a parse that a file gave
+_PAGE = 4096
+_PLAIN = Details()
+
+
+class _NewTag(NamedTuple):
+    instance: int
+    preposition: str
+    choice: Choice | None  # none: a tag that someone took off
+    place: Place
+    details: Details = _PLAIN
+
+
+class _FirstPlaces:
+    """Where each instance was first read, in eight bytes each: a dict would take thirty times that."""
+
+    def __init__(self) -> None:
+        self._files: dict[tuple[str, str], int] = {}
+        self._pages: dict[int, array[int]] = defaultdict(lambda: array("Q", bytes(8 * _PAGE)))
+
+    def earlier(self, instance: int, place: Place) -> Place | None:
+        """Where it has been read before, if it has. If not, this place is kept."""
+        page, slot = self._pages[instance // _PAGE], instance % _PAGE
+        if packed := page[slot]:
+            file, unit = list(self._files)[(packed >> 32) - 1]
+            return Place(file, packed & 0xFFFFFFFF, unit)
+        page[slot] = self._files.setdefault((place.file, place.unit), len(self._files) + 1) << 32 | place.line
+        return None
+
+
+def _select(
+    model: type[models.Model], columns: Sequence[str], key: str, values: Collection[Any]
+) -> list[Any]:
+    """The rows whose `key` is among the values. The ORM takes longer to prepare those than to run this."""
+    if not values:
+        return []
+    among = f"{key} IN ({','.join(['%s'] * len(values))})"
+    with connection.cursor() as cursor:
+        cursor.execute(f"SELECT {', '.join(columns)} FROM {model._meta.db_table} WHERE {among}", list(values))
+        return list(cursor.fetchall())
+
+
+def _json(value: Mapping[str, Any] | None) -> str:
+    return orjson.dumps(value).decode() if value else "{}"
 
 
 class InstanceWriter:
@@ -34,7 +83,8 @@ class InstanceWriter:
         self.instances = 0
         self.tags = 0
         self.problems: list[Problem] = []
-        self._places: dict[int, Place] = {}
+        self._places = _FirstPlaces()
+        self._tagger = cache(tagger_named)
         self._answers: dict[tuple[str, Choice], int | None] = {}
         self._senses: dict[tuple[str, str], Sense] = {}
         self._versions: object = None
@@ -47,8 +97,9 @@ class InstanceWriter:
         with writing(self.actor, self.inventory):
             # Sorted, so that two imports of the same sentences take their locks in the same order.
             insert(Sentence, ["digest", "text"], sorted(texts.items()))
-            stored = Sentence.objects.filter(digest__in=texts).values_list("digest", "id")
-            sentences = {bytes(digest): key for digest, key in stored}
+            sentences = {
+                bytes(digest): key for digest, key in _select(Sentence, ["digest", "id"], "digest", texts)
+            }
             keys = [
                 (
                     sentences[digest],
@@ -64,22 +115,29 @@ class InstanceWriter:
                     *key,
                     *(new.span or (None, None)),
                     new.given_sense,
-                    orjson.dumps(new.metadata).decode(),
-                    "{}",
+                    _json(new.metadata),
+                    _json(new.details and new.details.corrections),
                     0,
                 )
                 for key, new in zip(keys, records, strict=True)
             )
             self.instances += insert(Instance, COLUMNS, rows)
-            found = Instance.objects.filter(sentence__in=sentences.values()).values_list("id", *IMPORT_KEY)
+            found = _select(Instance, ["id", *IMPORT_KEY], "sentence_id", sentences.values())
             ids = {row[1:]: row[0] for row in found}
-            tags = []
+            tags, notes, parses = [], [], {}
             for key, record in zip(keys, records, strict=True):
-                if (first := self._places.setdefault(ids[key], record.place)) is not record.place:
+                instance, details = ids[key], record.details or _PLAIN
+                if first := self._places.earlier(instance, record.place):
                     self.problems.append(Problem(record.place, f"This repeats {first}, and is stored once."))
-                if record.choice:
-                    tags.append((ids[key], record.preposition, record.choice, record.place))
+                if record.choice or details.origin:
+                    tags.append(_NewTag(instance, record.preposition, record.choice, record.place, details))
+                if details.note or details.discuss:
+                    notes.append((instance, self.inventory.id, details.note, details.discuss))
+                if details.parse:
+                    parses[key[0]] = (key[0], FILES_OWN, details.parse)
             self._tag(tags)
+            insert(Note, ["instance_id", "inventory_id", "text", "discuss"], notes)
+            insert(StoredParse, ["sentence_id", "parser", "data"], sorted(parses.values()))
 
     def add_keys(self, records: Sequence[TagRecord]) -> None:
         instances = Instance.objects.filter(
@@ -97,7 +155,7 @@ class InstanceWriter:
         for record in records:
             matches = found[record.preposition, record.source_id]
             if len(matches) == 1:
-                tags.append((matches[0][0], record.preposition, record.choice, record.place))
+                tags.append(_NewTag(matches[0][0], record.preposition, record.choice, record.place))
                 corpora.add(matches[0][1])
             else:
                 where = self.key_corpus or "The site"
@@ -130,29 +188,33 @@ class InstanceWriter:
         if (versions := self.inventory.senses.aggregate(Sum("version"))) != self._versions:
             self._versions, self._senses, self._answers = versions, senses_by_label(self.inventory), {}
 
-    def _tag(self, tags: Sequence[tuple[int, str, Choice, Place]]) -> None:
+    def _author(self, details: Details) -> int | None:
+        """A file that says how a tag was made also says who made it, if anyone did."""
+        if details.tagged_by:
+            return self._tagger(details.tagged_by)
+        return None if details.origin else self.actor.user_id
+
+    def _tag(self, tags: Sequence[_NewTag]) -> None:
         self._refresh_senses()
-        stored = self.inventory.tags.filter(instance__in=[instance for instance, *_ in tags])
-        existing: dict[int, tuple[int | None, str]] = {
-            key: (answer, origin)
-            for key, answer, origin in stored.values_list("instance", "answer", "origin")
-        }
-        imported = Tag.Origin.IMPORTED.value
-        rows, disputed, veil = [], [], self._veil
-        for instance, preposition, choice, place in tags:
-            answer = self._answer(preposition, choice)
-            if answer is None and instance not in existing:
+        columns = ["instance_id", "inventory_id", "answer_id", "origin", "author_id"]
+        stored = _select(Tag, columns, "instance_id", {tag.instance for tag in tags})
+        own, imported = self.inventory.id, Tag.Origin.IMPORTED.value
+        existing = {key: (answer, origin) for key, inventory, answer, origin, _ in stored if inventory == own}
+        rows, disputed = [], []
+        for instance, preposition, choice, place, details in tags:
+            answer = self._answer(preposition, choice) if choice else None
+            if instance in existing:
+                kept, origin = existing[instance]
+                if choice and kept != answer and origin == imported and instance not in self._veil:
+                    disputed.append((place, kept, choice))
+            elif choice and answer is None:
                 self.problems.append(
                     Problem(place, f"The sense {write_choice(choice)} is retired, so this has no tag.")
                 )
-            elif instance not in existing:
-                existing[instance] = (answer, imported)
-                rows.append((instance, self.inventory.id, answer, imported, self.actor.user_id))
-            elif (
-                existing[instance][0] != answer and existing[instance][1] == imported and instance not in veil
-            ):
-                disputed.append((place, existing[instance][0], choice))
-        self.tags += insert(Tag, ["instance_id", "inventory_id", "answer_id", "origin", "author_id"], rows)
+            else:
+                existing[instance] = (answer, details.origin or imported)
+                rows.append((instance, own, *existing[instance], self._author(details)))
+        self.tags += insert(Tag, columns, rows)
         spelt = spell(kept for _, kept, _ in disputed)
         self.problems += [
             Problem(

@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from annotations.formats.records import BoxRecord, InstanceRecord, Place, Problem, SenseRecord, TagRecord
+from annotations.formats.records import BoxRecord, Place, Problem
 from annotations.models import Inventory, PatternBox, Sense
 from annotations.queries.dictionary import successors
+from annotations.services.import_contents import Contents
 from annotations.wording import count
 
 
@@ -25,9 +26,7 @@ def senses_by_label(inventory: Inventory) -> dict[tuple[str, str], Sense]:
 
 def write_senses(
     inventory: Inventory,
-    definitions: Sequence[SenseRecord],
-    boxes: Sequence[BoxRecord],
-    labelled: Sequence[InstanceRecord | TagRecord],
+    contents: Contents,
     *,
     new: bool,
 ) -> tuple[int, int, list[Problem]]:
@@ -36,6 +35,7 @@ def write_senses(
     A label that is only used makes a provisional sense, unless such labels are all that a `new`
     inventory has to go by.
     """
+    definitions, boxes = contents.senses, contents.boxes
     senses = senses_by_label(inventory)
     known = len(senses)
     problems, defined = [], []
@@ -51,6 +51,8 @@ def write_senses(
         sense = sense_for(inventory.owner(record.preposition), record.label)
         if sense.version > 1 or sense.label != record.label or sense.definition == record.definition:
             continue  # an editor's word stands
+        if not record.definition:
+            continue
         if sense.definition:
             problems.append(Problem(record.place, f"{sense} has another definition already, which was kept."))
         else:
@@ -59,11 +61,11 @@ def write_senses(
 
     uses: Counter[tuple[str, str]] = Counter()
     first_use: dict[tuple[str, str], Place] = {}
-    for used in labelled:
-        for label in used.choice.labels if used.choice else ():
-            if (key := (inventory.owner(used.preposition), label)) not in senses:
-                uses[key] += 1
-                first_use.setdefault(key, used.place)
+    for (preposition, choice), place in contents.first_use.items():
+        for label in choice.labels:
+            if (key := (inventory.owner(preposition), label)) not in senses:
+                uses[key] += contents.uses[preposition, choice]
+                first_use.setdefault(key, place)
     first_use |= {(inventory.owner(box.preposition), box.label): box.place for box in boxes}
     status = Sense.Status.ACTIVE if new and not definitions else Sense.Status.PROVISIONAL
     for key, place in first_use.items():

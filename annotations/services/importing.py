@@ -1,39 +1,35 @@
 """Importing files. All of them are read and checked first, so a refusal changes nothing."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from django.db import transaction
+from django.db import connection, transaction
+from msgspec import Struct
+from msgspec.structs import asdict
 
-from annotations.database import batched, give_way
+from annotations.database import give_way
 from annotations.errors import RefusedError
-from annotations.formats.conllulex import Layer
 from annotations.formats.limits import MAX_FILE_BYTES
+from annotations.formats.options import AS_IT_COMES, Options
 from annotations.formats.readers import read
-from annotations.formats.records import (
-    BoxRecord,
-    FormatError,
-    InstanceRecord,
-    Problem,
-    Record,
-    SenseRecord,
-    TagRecord,
-)
+from annotations.formats.records import FormatError, Problem
 from annotations.models import Change, Corpus, Inventory, Role
 from annotations.permissions import Actor
 from annotations.queries import catalogue
 from annotations.services.changes import writing
+from annotations.services.import_contents import BATCH, Spool
+from annotations.services.import_contents import Contents as Contents
 from annotations.services.import_instances import InstanceWriter
+from annotations.services.import_inventory import restore_inventory
 from annotations.services.import_senses import write_senses
 from annotations.services.jobs import Say
 from annotations.services.names import checked_name
 from annotations.wording import count
 
-BATCH = 2000
 SNACS = ["snacs-role", "snacs-function"]
 T = TypeVar("T")
 
@@ -49,28 +45,6 @@ class Source(NamedTuple):
 
 
 @dataclass
-class Contents:
-    """Records, sorted by their kind."""
-
-    senses: list[SenseRecord] = field(default_factory=list)
-    boxes: list[BoxRecord] = field(default_factory=list)
-    instances: list[InstanceRecord] = field(default_factory=list)
-    tags: list[TagRecord] = field(default_factory=list)
-    problems: list[Problem] = field(default_factory=list)
-
-    def add(self, records: Iterable[Record]) -> None:
-        kinds: dict[type, list[Any]] = {
-            SenseRecord: self.senses,
-            BoxRecord: self.boxes,
-            InstanceRecord: self.instances,
-            TagRecord: self.tags,
-            Problem: self.problems,
-        }
-        for record in records:
-            kinds[type(record)].append(record)
-
-
-@dataclass
 class Report:
     """What an import added, and what it repaired or could not take."""
 
@@ -81,13 +55,14 @@ class Report:
     instances: int
     tags: int
     problems: list[Problem]
+    dry_run: bool = False  # nothing was kept
 
     def __str__(self) -> str:
         senses, boxes = count(self.senses, "sense"), count(self.boxes, "pattern box", "pattern boxes")
         return f"{senses}, {boxes}, {count(self.instances, 'instance')} and {count(self.tags, 'tag')}"
 
     def as_json(self) -> dict[str, Any]:
-        problems = [place._asdict() | {"message": message} for place, message in sorted(self.problems)]
+        problems = [{"file": at.file, "line": at.line, "message": text} for at, text in sorted(self.problems)]
         counts = {name: getattr(self, name) for name in ("senses", "boxes", "instances", "tags")}
         return counts | {"problems": problems}
 
@@ -99,7 +74,7 @@ def check_size(name: str, size: int) -> None:
         )
 
 
-def read_sources(sources: Sequence[Source], say: Say, layer: Layer = "role") -> Contents:
+def read_sources(sources: Sequence[Source], say: Say, options: Options = AS_IT_COMES) -> Contents:
     for source in sources:
         check_size(source.name, source.size)
     contents = Contents()
@@ -107,7 +82,7 @@ def read_sources(sources: Sequence[Source], say: Say, layer: Layer = "role") -> 
         say(f"Reading {source.name}")
         try:
             with source.open() as stream:
-                contents.add(read(source.name, stream, layer=layer))
+                contents.add(read(source.name, stream, options))
         except FormatError as error:
             raise RefusedError(f"{error} Nothing was imported.") from None
     return contents
@@ -115,17 +90,40 @@ def read_sources(sources: Sequence[Source], say: Say, layer: Layer = "role") -> 
 
 def _corpus_names(contents: Contents, corpus: str) -> dict[str, str]:
     """The corpus for each name that the files give, and for none."""
-    given = dict.fromkeys(record.corpus for record in contents.instances)
+    given = contents.corpora
     if "" in given and not corpus.strip():
         raise RefusedError("These files do not say which corpus they are. Give it a name.")
     return {name: checked_name(name or corpus, "corpus") for name in given}
 
 
-def _batches(records: Sequence[T], what: str, say: Say) -> Iterator[list[T]]:
-    for number, batch in enumerate(batched(records, BATCH)):
+def _batches(records: Spool[T], what: str, say: Say) -> Iterator[list[T]]:
+    for number, batch in enumerate(records.batches()):
         say(f"Writing {what}: {number * BATCH:,} of {len(records):,}")
         yield batch
-        give_way()
+        if not connection.in_atomic_block:
+            give_way()
+
+
+def _described(item: Struct | None) -> dict[str, Any]:
+    return {name: value for name, value in asdict(item).items() if name != "name"} if item else {}
+
+
+def _create(
+    contents: Contents, inventory: str, corpora: dict[str, str], about: dict[str, Any], shared: bool
+) -> tuple[Inventory, bool, dict[str, Corpus]]:
+    """The inventory, whether it is new, and the corpora. What is new is as its file describes it."""
+    heads = [record.head for record in contents.inventories]
+    listed = {corpus.name: corpus for head in heads for corpus in head.corpora}
+    target, new = Inventory.objects.get_or_create(
+        name=checked_name(inventory, "inventory"),
+        defaults=about | {"shared": shared} | _described(heads[0].inventory if heads else None),
+    )
+    found = {
+        given: Corpus.objects.get_or_create(name=name, defaults=about | _described(listed.get(given)))[0]
+        for given, name in corpora.items()
+    }
+    target.corpora.add(*found.values())
+    return target, new, found
 
 
 def write_contents(
@@ -151,16 +149,11 @@ def write_contents(
     if key_corpus and key_corpus not in names.values():
         catalogue.named_corpora(actor, [key_corpus])
     with transaction.atomic():
-        target, new = Inventory.objects.get_or_create(
-            name=checked_name(inventory, "inventory"), defaults={**(about or {}), "shared": shared}
-        )
-        corpora = {
-            given: Corpus.objects.get_or_create(name=name, defaults=about)[0] for given, name in names.items()
-        }
-        target.corpora.add(*corpora.values())
+        target, new, corpora = _create(contents, inventory, names, about or {}, shared)
         with writing(actor, target):
-            labelled: list[InstanceRecord | TagRecord] = [*contents.instances, *contents.tags]
-            senses, boxes, problems = write_senses(target, contents.senses, contents.boxes, labelled, new=new)
+            restored = [restore_inventory(target, record) for record in contents.inventories]
+            senses, boxes, problems = write_senses(target, contents, new=new)
+            senses, boxes = map(sum, zip((senses, boxes), *restored, strict=True))
 
     writer = InstanceWriter(actor, target, corpora, key_corpus)
     for batch in _batches(contents.instances, "instances", say):
@@ -177,6 +170,26 @@ def write_contents(
     return report
 
 
+@contextmanager
+def _kept_unless(dry_run: bool) -> Iterator[None]:
+    """A dry run is the import itself, rolled back, so it cannot say anything that the import would not."""
+    if not dry_run:
+        yield
+        return
+    with transaction.atomic():
+        yield
+        transaction.set_rollback(True)
+
+
+def _own_inventory(contents: Contents) -> str:
+    named = sorted({record.head.inventory.name for record in contents.inventories})
+    if len(named) > 1:
+        raise RefusedError(
+            f"These files are of different inventories: {', '.join(named)}. Import each apart."
+        )
+    return named[0] if named else catalogue.DEFAULT_INVENTORY
+
+
 def import_sources(
     actor: Actor,
     sources: Sequence[Source],
@@ -184,25 +197,41 @@ def import_sources(
     *,
     inventory: str = "",
     shared: bool = False,
+    options: Options = AS_IT_COMES,
+    dry_run: bool = False,
     problems: Sequence[Problem] = (),
     **names: str,
 ) -> Report:
-    """Read files and write what they hold, by default into `pdep`.
+    """Read files and write what they hold, by default into the inventory that they name, or `pdep`.
 
     CoNLL-U-Lex holds two shared inventories. With no name it fills both; otherwise it gives the
     functions to an inventory whose name ends in "function", and the roles to any other.
     """
-    snacs = all(source.name.lower().endswith(".conllulex") for source in sources)
-    chosen = [inventory.strip()] if inventory.strip() else SNACS if snacs else [catalogue.DEFAULT_INVENTORY]
-    read_first = {
-        name: read_sources(sources, say, "function" if name.endswith("function") else "role")
-        for name in chosen
-    }
-    first, *others = (
-        write_contents(actor, contents, say, inventory=name, shared=shared or snacs, about=None, **names)
-        for name, contents in read_first.items()
+    snacs = all(
+        source.name.lower().removesuffix(".gz").removesuffix(".zip").endswith(".conllulex")
+        for source in sources
     )
+    read_first = {
+        name: read_sources(
+            sources, say, options._replace(layer="function" if name.endswith("function") else "role")
+        )
+        for name in (SNACS if snacs and not inventory.strip() else [inventory.strip()])
+    }
+    with _kept_unless(dry_run):
+        first, *others = (
+            write_contents(
+                actor,
+                contents,
+                say,
+                inventory=name or _own_inventory(contents),
+                shared=shared or snacs,
+                about=None,
+                **names,
+            )
+            for name, contents in read_first.items()
+        )
     first.problems += problems
+    first.dry_run = dry_run
     for other in others:
         first.inventories += other.inventories
         first.senses += other.senses

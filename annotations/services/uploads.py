@@ -1,16 +1,20 @@
 """Importing files that came through the browser, as a job."""
 
 import secrets
+import time
 from collections.abc import Sequence
 from functools import partial
-from pathlib import PurePath
-from typing import Any
+from typing import Any, NamedTuple
 
+import orjson
+from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import UploadedFile
 
-from annotations.errors import RefusedError
-from annotations.models import Instance, Role
+from annotations.errors import NotFoundError, RefusedError
+from annotations.formats.options import AS_IT_COMES, Options
+from annotations.formats.readers import stem_of
+from annotations.models import FileChunk, Instance, Role
 from annotations.permissions import Actor
 from annotations.services import jobs
 from annotations.services.importing import Report, Source, check_size, import_sources
@@ -20,35 +24,96 @@ from annotations.services.parsing import plan_parse
 from annotations.wording import count
 
 MAX_PROBLEMS = 10_000  # kept with a job; `pdep import` lists any number
+FOLDER = "uploads/"
+KEPT_SECONDS = 24 * 60 * 60
 
 
-def _origin(names: Sequence[str]) -> str:
-    return names[0] if len(names) == 1 else count(len(names), "file")
+class Upload(NamedTuple):
+    """Files that wait to be imported. The token begins with the time at which they came."""
+
+    token: str
+    names: list[str]
+
+    @property
+    def title(self) -> str:
+        return self.names[0] if len(self.names) == 1 else count(len(self.names), "file")
+
+    @property
+    def keys(self) -> list[str]:
+        return [f"{FOLDER}{self.token}/{number}" for number in range(len(self.names))]
+
+    @property
+    def sources(self) -> list[Source]:
+        return [
+            Source(name, default_storage.size(key), partial(default_storage.open, key))
+            for name, key in zip(self.names, self.keys, strict=True)
+        ]
 
 
-def plan_import(actor: Actor, files: Sequence["UploadedFile[Any]"], inventory: str, corpus: str) -> Plan:
+def _list_key(token: str) -> str:
+    return f"{FOLDER}{token}/names"
+
+
+def receive(actor: Actor, files: Sequence["UploadedFile[Any]"]) -> Upload:
+    """Keep the files until they are imported, and drop any that have waited for a day."""
     actor.require(Role.EDITOR)
     if not files:
         raise RefusedError("Choose a file to import.")
-    inventory = inventory.strip() and checked_name(inventory, "inventory")
     for file in files:
         check_size(str(file.name), file.size or 0)
-    stored = [
-        (str(file.name), default_storage.save(f"uploads/{secrets.token_hex(16)}", file)) for file in files
-    ]
-    arguments = {"actor": actor, "files": stored, "inventory": inventory, "corpus": corpus}
-    title = f"Import {_origin([name for name, _ in stored])}"
-    work = Work("import", "Reading the files", arguments)
-    subject = {"kind": "import", "inventory": inventory}
-    return Plan(actor, title, subject, [[work]], slow=True, files=[key for _, key in stored])
+    now = int(time.time())
+    FileChunk.objects.filter(name__startswith=FOLDER, name__lt=f"{FOLDER}{now - KEPT_SECONDS}").delete()
+    upload = Upload(f"{now}-{secrets.token_hex(16)}", [str(file.name) for file in files])
+    for key, file in zip(upload.keys, files, strict=True):
+        default_storage.save(key, file)
+    default_storage.save(_list_key(upload.token), ContentFile(orjson.dumps(upload.names)))
+    return upload
+
+
+def received(actor: Actor, token: str) -> Upload:
+    actor.require(Role.EDITOR)
+    if not default_storage.exists(_list_key(token)):
+        raise NotFoundError(
+            "These files have been imported, or have waited more than a day. Upload them again."
+        )
+    with default_storage.open(_list_key(token)) as file:
+        return Upload(token, orjson.loads(file.read()))
+
+
+def plan_upload(
+    actor: Actor,
+    upload: Upload,
+    inventory: str = "",
+    corpus: str = "",
+    options: Options = AS_IT_COMES,
+    *,
+    shared: bool = False,
+    dry_run: bool = False,
+    again: str = "",
+) -> Plan:
+    """`again` is the address of the preview that a dry run leads back to. The files then stay."""
+    actor.require(Role.EDITOR)
+    inventory = inventory.strip() and checked_name(inventory, "inventory")
+    arguments = {"actor": actor, "token": upload.token, "options": options._asdict()}
+    choices = {"inventory": inventory, "corpus": corpus, "shared": shared, "dry_run": dry_run}
+    work = Work("import", "Reading the files", arguments | choices)
+    title = f"{'Dry run of' if dry_run else 'Import'} {upload.title}"
+    subject = {"kind": "import", "inventory": inventory, "dry_run": dry_run, "again": again}
+    files = [] if again else [_list_key(upload.token), *upload.keys]
+    return Plan(actor, title, subject, [[work]], slow=True, files=files)
+
+
+def plan_import(actor: Actor, files: Sequence["UploadedFile[Any]"], inventory: str, corpus: str) -> Plan:
+    return plan_upload(actor, receive(actor, files), inventory, corpus)
 
 
 def finish_import(actor: Actor, report: Report) -> dict[str, Any]:
     """Start on the new sentences, so that they are parsed before anyone asks, and give the step's result."""
-    names = ", ".join(corpus.name for corpus in report.corpora)
-    plan = plan_parse(actor, Instance.objects.filter(corpus__in=report.corpora), names)
-    if any(plan.stages):
-        jobs.start(plan)
+    if not report.dry_run:
+        names = ", ".join(corpus.name for corpus in report.corpora)
+        plan = plan_parse(actor, Instance.objects.filter(corpus__in=report.corpora), names)
+        if any(plan.stages):
+            jobs.start(plan)
     result = report.as_json()
     return result | {
         "inventory": report.inventories[0].name,
@@ -58,19 +123,16 @@ def finish_import(actor: Actor, report: Report) -> dict[str, Any]:
 
 
 def import_uploads(
-    say: Say, actor: list[Any], files: list[list[str]], inventory: str, corpus: str
+    say: Say, actor: list[Any], token: str, options: dict[str, Any], **choices: Any
 ) -> dict[str, Any]:
-    sources = [
-        Source(name, default_storage.size(key), partial(default_storage.open, key)) for name, key in files
-    ]
-    names = [source.name for source in sources]
+    upload = received(editor := Actor(*actor), token)
     report = import_sources(
-        Actor(*actor),
-        sources,
+        editor,
+        upload.sources,
         say,
-        origin=_origin(names),
-        inventory=inventory,
-        corpus=corpus,
-        default_corpus=PurePath(names[0]).stem if len(names) == 1 else "",
+        origin=upload.title,
+        options=Options(**options),
+        default_corpus=stem_of(upload.title) if len(upload.names) == 1 else "",
+        **choices,
     )
-    return finish_import(Actor(*actor), report)
+    return finish_import(editor, report)

@@ -4,10 +4,11 @@ from django.contrib import messages
 from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from annotations.formats.limits import MAX_FILE_BYTES
-from annotations.formats.readers import READERS
+from annotations.formats.readers import SUFFIXES
 from annotations.models import Corpus, Instance, Role
 from annotations.permissions import Actor
 from annotations.queries import catalogue
@@ -15,7 +16,7 @@ from annotations.queries.features import unparsed
 from annotations.services import jobs, starter
 from annotations.services.fetching import PDEP, plan_fetch
 from annotations.services.parsing import plan_parse
-from annotations.services.uploads import plan_import
+from annotations.services.uploads import plan_import, receive
 
 
 def _editor(request: HttpRequest) -> Actor:
@@ -37,7 +38,7 @@ def data(request: HttpRequest) -> HttpResponse:
     context = {
         "sized": catalogue.inventories(actor).annotate(size=Count("senses", Q(senses__status="active"))),
         "corpora": [(corpus, sizes.get(corpus.id, 0), waiting.get(corpus.id, 0)) for corpus in corpora],
-        "suffixes": ",".join(READERS),
+        "suffixes": ",".join(SUFFIXES),
         "max_bytes": MAX_FILE_BYTES,
         "pdep": PDEP,
     }
@@ -46,11 +47,11 @@ def data(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def upload(request: HttpRequest) -> HttpResponse:
-    inventory = request.POST.get("inventory", "")
-    plan = plan_import(
-        _editor(request), request.FILES.getlist("files"), inventory, request.POST.get("corpus", "")
-    )
-    return redirect("job", jobs.start(plan).id)
+    actor, files = _editor(request), request.FILES.getlist("files")
+    names = {name: request.POST.get(name, "") for name in ("inventory", "corpus")}
+    if "preview" in request.POST:
+        return redirect(reverse("preview", args=[receive(actor, files).token], query=names))
+    return redirect("job", jobs.start(plan_import(actor, files, **names)).id)
 
 
 @require_POST

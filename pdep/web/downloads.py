@@ -1,9 +1,5 @@
 """Dumps to download."""
 
-import tempfile
-import zipfile
-from typing import IO
-
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
@@ -12,42 +8,41 @@ from annotations.permissions import Actor
 from annotations.queries import catalogue, exports
 from annotations.queries.opening import open_scope
 from annotations.queries.scope import Scope
+from annotations.queries.selectors import term
+from pdep.attachments import attachment
+from pdep.web.navigation import whole_number
+
+# What narrows a concordance, besides its corpus.
+QUERY = ("preposition", "batch", "show", "sense", "q", "cluster")
+
+
+def _scope(request: HttpRequest, inventory: str) -> Scope:
+    asked = request.GET
+    names = (inventory, asked.get("preposition", ""), asked.getlist("corpus"))
+    batch, model = whole_number(request, "batch"), asked.get("model", "")
+    return open_scope(Actor.of(request.user), *names, batch=batch, model=model).narrowed(
+        asked.get("show") or term("sense", asked.get("sense", "")),
+        asked.get("q", ""),
+        term("cluster", asked.get("cluster", "")),
+    )
 
 
 @require_safe
 def downloads(request: HttpRequest, inventory: str) -> HttpResponse:
-    actor = Actor.of(request.user)
-    found = catalogue.inventory(actor, inventory)
+    scope = _scope(request, inventory)
+    query = {name: request.GET[name] for name in QUERY if request.GET.get(name)}
     context = {
-        "inventory": found,
+        "inventory": scope.inventory,
         "formats": exports.FORMATS,
-        "corpora": catalogue.corpora(actor, found),
-        "models": catalogue.recent_models(actor, found),
+        "corpora": catalogue.corpora(scope.actor, scope.inventory),
+        "models": catalogue.recent_models(scope.actor, scope.inventory),
+        "query": query,
+        "scope": scope,
+        "total": scope.instances().count() if query else None,
     }
     return render(request, "downloads.html", context)
 
 
-def _write(chosen: exports.Format, scope: Scope, file: IO[bytes]) -> None:
-    if chosen.suffix:
-        exports.write(chosen, scope, lambda name: open(file.fileno(), "wb", closefd=False))  # noqa: SIM115
-    else:
-        with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-            exports.write(chosen, scope, lambda name: archive.open(name, "w", force_zip64=True))
-
-
 @require_safe
 def download(request: HttpRequest, inventory: str, format_name: str) -> FileResponse:
-    asked = request.GET
-    scope = open_scope(
-        Actor.of(request.user), inventory, corpora=asked.getlist("corpus"), model=asked.get("model", "")
-    )
-    chosen = exports.export_format(format_name, scope.chosen_model)
-    # Through a file, so that a slow download holds no snapshot open and a cut one is seen to be short.
-    file = tempfile.TemporaryFile()  # noqa: SIM115 - the response closes it
-    _write(chosen, scope, file)
-    file.seek(0)
-    return FileResponse(
-        file,
-        as_attachment=True,
-        filename=f"{scope.chosen_model or scope.inventory}{chosen.suffix or f'-{format_name}.zip'}",
-    )
+    return attachment(format_name, _scope(request, inventory))

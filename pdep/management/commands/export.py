@@ -3,13 +3,31 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from django.db.models import QuerySet
+
 from annotations.errors import RefusedError
+from annotations.models import Instance
 from annotations.permissions import OPERATOR
 from annotations.queries import exports
 from annotations.queries.opening import open_scope
+from annotations.services.parsing import plan_parse
 from annotations.services.predicting import plan_predict
+from classifiers.features import FINDING_RULES
+from classifiers.selectors import parse_selector, terms
 from pdep.jobs import foreground
 from pdep.management.base import Outcome, PdepCommand, add_corpus, add_inventory
+
+
+def _asks_for_features(query: str) -> bool:
+    return bool(query.strip()) and any(
+        term.field.partition(":")[0] in FINDING_RULES for term in terms(parse_selector(query))
+    )
+
+
+def _parse(instances: QuerySet[Instance]) -> None:
+    plan = plan_parse(OPERATOR, instances, "the sentences to export")
+    if any(plan.stages):
+        foreground.run(plan)
 
 
 class Command(PdepCommand):
@@ -21,12 +39,22 @@ class Command(PdepCommand):
         parser.add_argument(
             "--model", default="", help="the one to export; with key, its predictions stand for the tags"
         )
+        parser.add_argument("--preposition", default="", help="only its senses and instances")
+        parser.add_argument("--query", default="", help="only the instances that match this selector")
 
     def run(self, **options: Any) -> Outcome:
-        scope = open_scope(OPERATOR, options["inventory"], corpora=options["corpus"], model=options["model"])
+        scope = open_scope(
+            OPERATOR, options["inventory"], options["preposition"], options["corpus"], model=options["model"]
+        )
         chosen = exports.export_format(options["format"], scope.chosen_model)
         if scope.chosen_model and options["format"] == "key":
             foreground.run(plan_predict(OPERATOR, scope.chosen_model, scope.corpora))
+        narrowed = scope.narrowed(options["query"])
+        narrowed.instances()  # refuses a wrong selector before any parsing
+        if _asks_for_features(options["query"]):
+            _parse(scope.instances())
+        elif chosen.needs_parses:
+            _parse(narrowed.instances().filter(sentence__parse=None))
 
         output: Path = options["output"]
         if chosen.suffix and output.is_dir():
@@ -37,6 +65,9 @@ class Command(PdepCommand):
         folder.mkdir(parents=True, exist_ok=True)
         # Written beside their place and then moved, so that a failure leaves an older dump whole.
         with TemporaryDirectory(prefix=".pdep-", dir=folder) as scratch, foreground.notes("Exporting"):
-            exports.write(chosen, scope, lambda name: Path(scratch, name or output.name).open("wb"))  # noqa: SIM115
+            left_out = exports.write(
+                chosen, narrowed, lambda name: (Path(scratch) / (name or output.name)).open("wb")
+            )
             files = [str(path.replace(folder / path.name)) for path in sorted(Path(scratch).iterdir())]
-        return Outcome({"files": files}, f"Wrote {', '.join(files)}.")
+        lines = [f"Wrote {', '.join(files)}.", *(f"Left out: {what}" for what in left_out)]
+        return Outcome({"files": files, "left_out": left_out}, "\n".join(lines))

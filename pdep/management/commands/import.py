@@ -1,12 +1,12 @@
 import os
-from argparse import ArgumentParser
+from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from annotations.errors import RefusedError
-from annotations.formats.readers import READERS
-from annotations.formats.records import Place, Problem
+from annotations.formats.options import Options
+from annotations.formats.readers import KINDS, SUFFIXES, passed_over, stem_of
 from annotations.permissions import OPERATOR
 from annotations.services.importing import Source, import_sources
 from pdep.jobs.foreground import notes
@@ -20,39 +20,66 @@ def _files_under(folder: Path) -> Iterator[Path]:
             yield path
 
 
+def _column(text: str) -> tuple[str, str]:
+    column, _, role = text.rpartition("=")
+    if not column:
+        raise ArgumentTypeError("give a heading or a number, and what it holds, such as 4=sentence")
+    return column, role.strip().lower()
+
+
 class Command(PdepCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("paths", metavar="PATH", nargs="+", type=Path, help="a file or a folder")
         parser.add_argument(
             "--corpus", default="", help="for files that name none; default: the file's or folder's name"
         )
-        parser.add_argument("--inventory", default="", help="made if missing; default: pdep")
+        parser.add_argument(
+            "--inventory", default="", help="made if missing; default: the file's own, or pdep"
+        )
         parser.add_argument(
             "--shared", action="store_true", help="a new inventory's prepositions share its senses"
         )
+        parser.add_argument("--dry-run", action="store_true", help="say what would be added, and add nothing")
+        parser.add_argument(
+            "--column",
+            metavar="COLUMN=ROLE",
+            type=_column,
+            action="append",
+            default=[],
+            help="what a column holds, by its heading or number (repeatable)",
+        )
+        parser.add_argument("--no-header", action="store_true", help="a table's first row is data")
+        parser.add_argument(
+            "--preposition", default="", help="for rows that name none; in CoNLL, the one to take"
+        )
+        parser.add_argument("--encoding", default="", help="such as windows-1252 or utf-16; default: UTF-8")
+        parser.add_argument("--keep-parses", action="store_true", help="use a CoNLL file's own parses")
 
     def run(self, **options: Any) -> Outcome:
         files: list[Path] = []
         others: list[Path] = []
         for path in options["paths"]:
             for file in _files_under(path) if path.is_dir() else [path]:
-                (files if file == path or file.suffix.lower() in READERS else others).append(file)
-        kinds = ", ".join(READERS)
+                (files if file == path or file.suffix.lower() in SUFFIXES else others).append(file)
         if not files:
-            raise RefusedError(f"There is no file to import in {options['paths'][0]}. Use one of: {kinds}.")
+            raise RefusedError(f"There is no file to import in {options['paths'][0]}. Use one of: {KINDS}.")
         sources = [Source.at(file) for file in dict.fromkeys(files)]
         common = Path(os.path.commonpath([path.resolve() for path in options["paths"]]))
-        name = common.name if common.is_dir() else common.stem
+        name = common.name if common.is_dir() else stem_of(common.name)
+        reading = Options(
+            columns=dict(options["column"]),
+            headerless=options["no_header"],
+            **{option: options[option] for option in ("preposition", "encoding", "keep_parses")},
+        )
         with notes("Importing") as say:
             report = import_sources(
                 OPERATOR,
                 sources,
                 say,
-                problems=[
-                    Problem(Place(str(file)), f"Passed over: it is none of {kinds}.") for file in others
-                ],
+                problems=[passed_over(str(file)) for file in others],
+                options=reading,
                 origin=common.name,
                 default_corpus=name,
-                **{option: options[option] for option in ("inventory", "corpus", "shared")},
+                **{option: options[option] for option in ("inventory", "corpus", "shared", "dry_run")},
             )
         return imported(report)

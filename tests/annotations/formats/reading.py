@@ -4,20 +4,23 @@ from io import BytesIO, StringIO
 
 import pytest
 
+from annotations.formats.options import Options
 from annotations.formats.readers import read
-from annotations.formats.records import FormatError, Problem
+from annotations.formats.records import FormatError, Place, Problem
 
 
-def read_file(name, content):
+def read_file(name, content, **options):
     """The file's records and, apart from them, its problems."""
-    found = list(read(name, BytesIO(content.encode() if isinstance(content, str) else content)))
+    found = list(
+        read(name, BytesIO(content.encode() if isinstance(content, str) else content), Options(**options))
+    )
     problems = [record for record in found if isinstance(record, Problem)]
     return [record for record in found if not isinstance(record, Problem)], problems
 
 
-def refusal(name, content):
+def refusal(name, content, **options):
     with pytest.raises(FormatError) as caught:
-        read_file(name, content)
+        read_file(name, content, **options)
     return caught.value
 
 
@@ -28,4 +31,4 @@ def written(write, records):
 
 
 def without_places(records):
-    return [record[:-1] for record in records]
+    return [record._replace(place=Place()) for record in records]

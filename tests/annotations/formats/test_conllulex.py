@@ -2,6 +2,7 @@ from io import BytesIO
 
 import pytest
 
+from annotations.formats.options import Options
 from annotations.formats.readers import read
 from tests.annotations.formats.reading import read_file, refusal
 
@@ -37,7 +38,7 @@ def test_an_adposition_becomes_an_instance_tagged_with_its_role():
     ("content", "label"), [(GIFT, "p.Goal"), (GIFT.replace("p.Goal", "_"), "p.Recipient")]
 )
 def test_the_function_can_be_read_instead_and_is_the_role_where_none_is_given(content, label):
-    [instance] = read("a.conllulex", BytesIO(content.encode()), layer="function")
+    [instance] = read("a.conllulex", BytesIO(content.encode()), Options(layer="function"))
     assert instance.choice.labels == (label,)
 
 

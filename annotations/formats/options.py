@@ -1,0 +1,18 @@
+"""What a person may say about how files are to be read."""
+
+from collections.abc import Mapping
+from typing import Literal, NamedTuple
+
+Layer = Literal["role", "function"]
+
+
+class Options(NamedTuple):
+    columns: Mapping[str, str] = {}  # from a column's heading or number to what it holds
+    headerless: bool = False
+    preposition: str = ""  # for rows that name none; in CoNLL, the only one to take
+    encoding: str = ""  # empty: UTF-8
+    keep_parses: bool = False
+    layer: Layer = "role"  # which of its two supersenses tags an instance of a CoNLL-U-Lex file
+
+
+AS_IT_COMES = Options()

@@ -1,0 +1,73 @@
+"""What a scope holds, as our own JSON gives it. It has no database ids, so it is the same anywhere."""
+
+from collections.abc import Iterator
+from typing import Any, cast
+
+from annotations.formats.json_schema import CorpusItem, Head, InstanceItem, InventoryItem, SenseItem
+from annotations.models import Role, User
+from annotations.queries import export_records
+from annotations.queries.scope import Scope
+
+
+def head(scope: Scope) -> Head:
+    inventory = scope.inventory
+    entries = inventory.entries.all() if scope.actor.has(Role.READER) else inventory.entries.none()
+    if scope.preposition:
+        entries = entries.filter(preposition=scope.preposition)
+    return Head(
+        InventoryItem(inventory.name, inventory.credit, inventory.model_labelled, inventory.shared),
+        [
+            CorpusItem(one.name, one.credit, one.model_labelled, one.random_sample)
+            for one in sorted(scope.corpora, key=str)
+        ],
+        dict(inventory.marks.values_list("text", "meaning")),
+        dict(entries.values_list("preposition", "guidelines")),
+    )
+
+
+def senses(scope: Scope) -> Iterator[SenseItem]:
+    found = export_records.senses(scope)
+    numbers: dict[int | None, int] = {sense.id: number for number, sense in enumerate(found, start=1)}
+    for sense in found:
+        yield SenseItem(
+            id=numbers[sense.id],
+            preposition=sense.preposition,
+            label=sense.label,
+            given_label=sense.given_label,
+            definition=sense.definition,
+            status=cast(Any, sense.status),
+            merged_into=numbers.get(sense.merged_into_id),
+            pattern_box=sense.box_contents(),
+        )
+
+
+def instances(scope: Scope) -> Iterator[InstanceItem]:
+    is_member, answers = scope.actor.has(Role.READER), export_records.answers(scope)
+    notes = {
+        key: (text, discuss)
+        for key, text, discuss in scope.notes().values_list("instance", "text", "discuss")
+    }
+    people = dict(User.objects.values_list("id", "username")) if is_member else {}
+    for row in export_records.rows(scope, "metadata", "id", "origin", "tagger"):
+        corpus, preposition, source_id, sentence, start, end, answer, offset, given, corrections = row[:10]
+        metadata, key, origin, author = row[10:]
+        tag, (note, discuss) = answers[answer], notes.get(key, ("", False))
+        yield InstanceItem(
+            corpus=corpus,
+            preposition=preposition,
+            source_id=source_id,
+            sentence=sentence,
+            offset=start,
+            end=end,
+            given_offset=offset,
+            given_sense=given if given and (is_member or export_records.says(given, tag.choice)) else "",
+            senses=tag.labels,
+            mark=tag.mark,
+            exploitation=tag.exploitation,
+            origin=origin or "",
+            tagged_by=people.get(author, ""),
+            metadata=metadata,
+            corrections=corrections,
+            note=note,
+            discuss=discuss,
+        )
