@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 from xml.etree import ElementTree
 
-from annotations.formats.conllulex import EMPTY
+from annotations.formats.conll_sentences import EMPTY
 from annotations.formats.keys import write_key
 from annotations.formats.mysql import write_definitions
 from annotations.formats.readers import read

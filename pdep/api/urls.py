@@ -19,6 +19,7 @@ from pdep.api import (
     selectors,
     senses,
     tags,
+    transfers,
     updates,
 )
 
@@ -77,6 +78,9 @@ urlpatterns = [
     path("clusters/", confidence.Clusters.as_view()),
     path("disambiguate/", disambiguation.Disambiguate.as_view()),
     path("skips/", predictions.Skips.as_view()),
+    path("imports/", transfers.Imports.as_view()),
+    path("exports/", transfers.Formats.as_view()),
+    path("exports/<str:name>/", transfers.Export.as_view()),
     path("jobs/", jobs.Jobs.as_view()),
     path("jobs/<int:id>/", jobs.OneJob.as_view()),
     path("jobs/<int:id>/cancel/", jobs.Cancel.as_view()),

@@ -10,9 +10,10 @@ from pdep.management.base import Outcome
 def imported(report: Report) -> Outcome:
     lines = [f"{place}: {message}" for place, message in sorted(report.problems)]
     problems = f" {count(len(lines), 'problem')} listed above." if lines else ""
+    verb = "Would add" if report.dry_run else "Added"
     return Outcome(
         report.as_json(),
-        "\n".join([*lines, f"Added {report} to {' and '.join(map(str, report.inventories))}.{problems}"]),
+        "\n".join([*lines, f"{verb} {report} to {' and '.join(map(str, report.inventories))}.{problems}"]),
     )
 
 

@@ -1,13 +1,14 @@
 """Every address, as every role and as a stranger."""
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import transaction
 from django.urls import URLPattern, get_resolver, resolve
 
 from annotations.models import Corpus, Inventory, Job, Role
 from annotations.permissions import OPERATOR, Actor
 from annotations.queries.scope import Scope
-from annotations.services import batches, tagging
+from annotations.services import batches, tagging, uploads
 from annotations.services.answers import Chosen
 from tests.sample import load, record
 
@@ -29,6 +30,7 @@ def rules(sample, people):
         Scope(OPERATOR, sample.inventory, under.corpora, "under"), "", team, blind=True
     )
     judged = {"instances": [under.corpora[0].instances.get().id], "mark": "x"}
+    upload = uploads.receive(OPERATOR, [SimpleUploadedFile("a.csv", b"sentence\nFly [over] it.\n")])
     pages = {
         None: f"""/ /healthz /sign-in/ /sign-in/used/ /prepositions/pdep/ /senses/pdep/over /box/{sense}/
             /instances/pdep/over /instance/pdep/{sample.ids[0]}/ /tree/{sample.ids[0]}.svg /unfilled/pdep/
@@ -38,14 +40,14 @@ def rules(sample, people):
         "lexicographer": f"""/review/pdep/ /review/pdep/over /team/pdep/ /batch/{closed.id}/
             /batch/{closed.id}/adjudicate/ /instances/pdep/over?batch={closed.id}
             /sure/pdep/ /mistakes/pdep/over /clusters/pdep/over""",
-        "editor": "/data/",
+        "editor": f"/data/ /data/import/{upload.token}/",
         "admin": "/people/",
     }
     resources = {
         None: f"""inventories/ corpora/ prepositions/ marks/ senses/ senses/{sense}/ unfilled/ rules/ models/
             senses/{sense}/selector-check/?selector=hr:pos:nn box-values/?field=category schema/
             instances/ instances/{sample.ids[0]}/ predictions/?model=m completions/?text=corpus:
-            distributions/?preposition=over&feature=hr:l""",
+            distributions/?preposition=over&feature=hr:l exports/ exports/csv/""",
         "reader": f"""changes/ changes/{change}/edits/ jobs/ jobs/{job}/ queries/ notices/
             guidelines/?preposition=over updates/?preposition=over&since=0 instances/?q=by:me
             clusters/?preposition=over""",
@@ -70,6 +72,7 @@ def rules(sample, people):
             "inventories/": {"name": "new"},
             "patch inventories/pdep/": {"credit": "us"},
             "inventories/pdep/copy/": {"name": "new"},
+            "imports/": {"files": [SimpleUploadedFile("a.key", b"over.p 1 1(1)")]},
             "corpora/": {"name": "new"},
             "patch corpora/notes/": {"published": False},
             "corpora/notes/copy/": {"name": "new"},
@@ -126,9 +129,8 @@ def attempt(client, user, method, path, body):
         client.cookies.clear()
         if user:
             client.force_login(user)
-        encoding = (
-            {"content_type": "application/json"} if path.startswith("/api/") and method != "get" else {}
-        )
+        is_json = path.startswith("/api/") and method != "get" and "files" not in body
+        encoding = {"content_type": "application/json"} if is_json else {}
         response = getattr(client, method)(path, body, **encoding)
         transaction.set_rollback(True)
     return response
