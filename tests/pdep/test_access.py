@@ -8,7 +8,7 @@ from django.urls import URLPattern, get_resolver, resolve
 from annotations.models import Corpus, Inventory, Job, Role
 from annotations.permissions import OPERATOR, Actor
 from annotations.queries.scope import Scope
-from annotations.services import batches, tagging
+from annotations.services import batches, tagging, uploads
 from annotations.services.answers import Chosen
 from tests.annotations.services.test_releasing import release
 from tests.annotations.services.test_sampling import draw
@@ -36,6 +36,7 @@ def rules(sample, people):
     draw(sample, "It rained.")
     Inventory.objects.create(name="spare")
     text_file = SimpleUploadedFile("a.txt", b"preposition,frequency\nover,9")
+    upload = uploads.receive(OPERATOR, [SimpleUploadedFile("a.csv", b"sentence\nFly [over] it.\n")])
     pages = {
         None: f"""/ /healthz /sign-in/ /sign-in/used/ /prepositions/pdep/ /senses/pdep/over /box/{sense}/
             /instances/pdep/over /instance/pdep/{sample.ids[0]}/ /tree/{sample.ids[0]}.svg /unfilled/pdep/
@@ -47,14 +48,15 @@ def rules(sample, people):
         "lexicographer": f"""/review/pdep/ /review/pdep/over /team/pdep/ /batch/{closed.id}/
             /batch/{closed.id}/adjudicate/ /instances/pdep/over?batch={closed.id}
             /sure/pdep/ /mistakes/pdep/over /clusters/pdep/over""",
-        "editor": "/data/ /sample/pdep/",
+        "editor": f"/data/ /sample/pdep/ /data/import/{upload.token}/",
         "admin": "/people/ /backup/",
     }
     resources = {
         None: f"""inventories/ corpora/ prepositions/ marks/ senses/ senses/{sense}/ unfilled/ rules/ models/
             senses/{sense}/selector-check/?selector=hr:pos:nn box-values/?field=category schema/
             instances/ instances/{sample.ids[0]}/ predictions/?model=m completions/?text=corpus:
-            search/?text=e inventories/pdep/ distributions/?preposition=over&feature=hr:l
+            search/?text=e inventories/pdep/ exports/ exports/csv/
+            distributions/?preposition=over&feature=hr:l
             corpora/text/frequencies/ releases/ releases/1.0/ releases/1.0/files/README.txt""",
         "reader": f"""changes/ changes/{change}/edits/ jobs/ jobs/{job}/ queries/ notices/
             guidelines/?preposition=over updates/?preposition=over&since=0 instances/?q=by:me
@@ -81,6 +83,7 @@ def rules(sample, people):
             "inventories/": {"name": "new"},
             "patch inventories/pdep/": {"credit": "us"},
             "inventories/pdep/copy/": {"name": "new"},
+            "imports/": {"files": [SimpleUploadedFile("a.key", b"over.p 1 1(1)")]},
             "corpora/": {"name": "new"},
             "patch corpora/notes/": {"published": False},
             "corpora/notes/copy/": {"name": "new"},
