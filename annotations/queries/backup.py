@@ -9,9 +9,9 @@ from django.db.migrations.loader import MigrationLoader
 from django.db.models.functions import Cast
 
 from annotations.database import snapshot
+from annotations.errors import ConflictError
 from annotations.formats.backup import Migration, Table, write_backup
 from annotations.models import Role
-from annotations.errors import ConflictError
 from annotations.permissions import Actor
 from annotations.queries.blindness import veiled
 

@@ -83,7 +83,7 @@ def rules(sample, people):
             "inventories/": {"name": "new"},
             "patch inventories/pdep/": {"credit": "us"},
             "inventories/pdep/copy/": {"name": "new"},
-            "imports/": {"files": [SimpleUploadedFile("a.key", b"over.p 1 1(1)")]},
+            "imports/": {"files": SimpleUploadedFile("a.key", b"over.p 1 1(1)")},
             "corpora/": {"name": "new"},
             "patch corpora/notes/": {"published": False},
             "corpora/notes/copy/": {"name": "new"},

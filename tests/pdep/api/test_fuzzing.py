@@ -54,7 +54,7 @@ def known(sample, people):
     resources = {"inventories": "pdep", "corpora": "notes", "models": "m", "people": "reader"}
     resources |= {"senses": sample.sense("1(1)").id, "instances": sample.ids[0], "batches": batch.id}
     resources |= {"jobs": Job.objects.first().id, "changes": sample.tag([2], mark="x").id}
-    resources |= {"releases": "1.0"}
+    resources |= {"releases": "1.0", "exports": "csv"}
     return fields, resources
 
 
