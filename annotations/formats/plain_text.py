@@ -1,12 +1,15 @@
 """Plain text, and tables of total frequencies."""
 
-import csv
 import io
 import re
 from collections.abc import Iterator
+from itertools import zip_longest
 
 from annotations.formats.checks import tidy_preposition
+from annotations.formats.columns import METADATA
 from annotations.formats.limits import MAX_NAME
+from annotations.formats.options import Options
+from annotations.formats.readers import read_rows
 from annotations.formats.records import FormatError, Place
 
 UTF_8 = "utf-8"
@@ -30,24 +33,15 @@ def read_text(name: str, data: bytes, encoding: str = UTF_8) -> str:
     return re.sub(r"\r+\n|\r", "\n", text.removeprefix("\ufeff"))
 
 
-def _cells(name: str, text: str) -> Iterator[tuple[Place, str, str]]:
-    """The two columns, below their headings. The separator is the one that makes those appear."""
-    for separator in ",;\t|":
-        rows = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-        try:
-            for row in rows:
-                headings = [cell.strip().lower() for cell in row]
-                if set(HEADINGS) <= set(headings):
-                    for cells in rows:
-                        place = Place(name, rows.line_num)
-                        if any(map(str.strip, cells[len(headings) :])):
-                            raise FormatError(place, "This row has more cells than there are headings.")
-                        named = dict(zip(headings, map(str.strip, cells), strict=False))
-                        yield place, named.get("preposition", ""), named.get("frequency", "")
-                    return
-        except csv.Error as error:
-            raise FormatError(Place(name, rows.line_num), f"This is not a table: {error}.") from None
-    raise FormatError(Place(name), 'No row has the headings "preposition" and "frequency". Add them.')
+def _cells(name: str, data: bytes, encoding: str) -> Iterator[tuple[Place, str, str]]:
+    options = Options(columns=dict.fromkeys(HEADINGS, METADATA), encoding=encoding)
+    for place, headings, cells in read_rows(name, io.BytesIO(data), options):
+        named = dict(zip_longest(map(str.lower, headings), map(str.strip, cells), fillvalue=""))
+        if not named.keys() >= set(HEADINGS):
+            raise FormatError(Place(name), 'No row has the headings "preposition" and "frequency". Add them.')
+        if any(map(str.strip, cells[len(headings) :])):
+            raise FormatError(place, "This row has more cells than there are headings.")
+        yield place, named["preposition"], named["frequency"]
 
 
 def read_frequencies(name: str, data: bytes, encoding: str = UTF_8) -> dict[str, int]:
@@ -56,7 +50,7 @@ def read_frequencies(name: str, data: bytes, encoding: str = UTF_8) -> dict[str,
     {'in front of': 6118}
     """
     totals: dict[str, int] = {}
-    for place, word, figure in _cells(name, read_text(name, data, encoding)):
+    for place, word, figure in _cells(name, data, encoding):
         if not (word or figure) or word.lower() == "total":
             continue
         preposition = tidy_preposition(word)
@@ -68,5 +62,5 @@ def read_frequencies(name: str, data: bytes, encoding: str = UTF_8) -> dict[str,
         if totals.setdefault(preposition, total) != total:
             raise FormatError(place, f'"{preposition}" has another frequency above. Keep one.')
     if not totals:
-        raise FormatError(Place(name), "The table has no rows.")
+        raise FormatError(Place(name), "There are no rows. Give a CSV, TSV or XLSX table with some.")
     return totals

@@ -35,7 +35,7 @@ def rules(sample, people):
     release(sample, corpora=["notes"])
     draw(sample, "It rained.")
     Inventory.objects.create(name="spare")
-    text_file = SimpleUploadedFile("a.txt", b"preposition,frequency\nover,9")
+    text_file = SimpleUploadedFile("a.csv", b"preposition,frequency\nover,9")
     upload = uploads.receive(OPERATOR, [SimpleUploadedFile("a.csv", b"sentence\nFly [over] it.\n")])
     pages = {
         None: f"""/ /healthz /sign-in/ /sign-in/used/ /prepositions/pdep/ /senses/pdep/over /box/{sense}/

@@ -114,7 +114,7 @@ def test_only_an_editor_enlarges_and_only_a_corpus_with_a_text(sample, actors):
 def test_a_program_samples_and_its_imported_frequencies_stand(sample, api):
     def upload(path, field, text, **more):
         file = BytesIO(text.encode())
-        file.name = "a.txt"
+        file.name = "a.txt" if field == "files" else "a.csv"
         return editor.post(f"/api/v1/{path}", {field: file, **more}, format="multipart").json()
 
     editor = api("editor")
