@@ -8,7 +8,7 @@ import tempfile
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from benchmarks import accuracy, feature_tables, peers, pipeline, screens
+from benchmarks import accuracy, feature_tables, memory, peers, pipeline, screens
 from tests.shared import DATA
 
 BENCHMARKS: dict[str, Callable[[Path, Path], Mapping[str, object]]] = {
@@ -16,6 +16,7 @@ BENCHMARKS: dict[str, Callable[[Path, Path], Mapping[str, object]]] = {
     "pipeline": pipeline.measure,
     "accuracy": accuracy.measure,
     "screens": screens.measure,
+    "memory": memory.measure,
     "peers": peers.measure,
 }
 

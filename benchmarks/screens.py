@@ -27,12 +27,16 @@ PAGES = {
     "likely mistakes of *of*": "/mistakes/pdep/of",
     "clusters of *of*": "/clusters/pdep/of",
     "team": "/team/pdep/",
+    "searching everything": "/search/pdep/?text=castle",
+    "releases": "/releases/pdep/",
+    "API reference": "/api/",
     "models": "/models/pdep/",
     "downloads": "/downloads/pdep/",
     "data": "/data/",
     "jobs": "/jobs/",
     "history": "/history/",
 }
+EXPORTS = ("mysql", "json", "key", "csv", "xlsx", "senseval", "dmlex", "tei-lex0")
 ENDPOINTS = [
     "prepositions/",
     "senses/?preposition=of",
@@ -40,6 +44,7 @@ ENDPOINTS = [
     "instances/?q=shoulder",
     "distributions/?preposition=of&feature=hr:ln",
     "distributions/?preposition=of&feature=hr:ah",
+    "search/?text=castle",
     "predictions/?model=m&preposition=of",
 ]
 
@@ -97,8 +102,11 @@ def time_screens(site: Site) -> dict[str, object]:
 def measure(data: Path, scratch: Path) -> dict[str, object]:
     site = Site(scratch / "screens", {"PDEP_RETRAIN_AFTER": "0"})
     commands = build(site, data)
-    for name in ("mysql", "json", "key"):
+    for name in EXPORTS:
         commands[f"export {name}"] = seconds(partial(site.run, "export", name, scratch / f"export.{name}"))
+    commands["release"] = seconds(partial(site.run, "release", "1", "--author", "Us", "--licence", "CC0"))
+    commands["backup"] = seconds(partial(site.run, "backup", scratch / "site.zip"))
+    commands["restore"] = seconds(partial(Site(scratch / "restored").run, "restore", scratch / "site.zip"))
     commands["token"] = seconds(partial(site.run, "token", "editor"))
     with site.serve():
         return {"commands, s": commands} | time_screens(site)

@@ -1,5 +1,6 @@
 """The sentences of a CoNLL file, with their text and their neighbours."""
 
+import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import BinaryIO, NamedTuple
@@ -9,6 +10,7 @@ from annotations.formats.targets import Span
 from annotations.formats.text import read_lines
 
 EMPTY = "_"
+_NO_WORD = re.compile(r"\d+[-.]\d+")  # a contraction (3-4) or an elided word (8.1)
 
 
 class Word(NamedTuple):
@@ -72,8 +74,10 @@ def _read_block(
         elif len(fields) not in widths:
             message = f"Left out: the sentence has a line of {len(fields)} columns. Give it {widths[0]}."
             problems.append(Problem(place, message))
-        elif fields[0].isdecimal():  # not a contraction (3-4) or an elided word (8.1)
+        elif fields[0].isdecimal():
             words.append(Word._make((place, *fields[:8], fields)))
+        elif not _NO_WORD.fullmatch(fields[0]):
+            problems.append(Problem(place, "Left out: the sentence has a line that begins with no number."))
     return comments, words, problems
 
 

@@ -54,8 +54,8 @@ def read_frequencies(name: str, data: bytes, encoding: str = UTF_8) -> dict[str,
         if not (word or figure) or word.lower() == "total":
             continue
         preposition = tidy_preposition(word)
-        if not 0 < len(preposition) <= MAX_NAME:
-            raise FormatError(place, f"Give a preposition of 1 to {MAX_NAME} characters.")
+        if not (0 < len(preposition) <= MAX_NAME and preposition.isprintable()):
+            raise FormatError(place, f"Give a preposition of 1 to {MAX_NAME} printable characters.")
         if not (number := WHOLE_NUMBER.fullmatch(figure)):
             raise FormatError(place, f'"{figure}" is not a count. Give a whole number, such as 1234.')
         total = int(re.sub(r"\D", "", number[1]))

@@ -49,3 +49,10 @@ def test_a_marked_target_may_have_been_cut_into_several_words():
     content = block("out ADP IN 0 root", "ta ADP IN 1 dep").replace("IN\t_", "IN\tPrep=outta|Sense=1", 1)
     [one], problems = read_file("a.conllx", content)
     assert (one.preposition, one.span, one.choice.labels, problems) == ("outta", (0, 6), ("1",), [])
+
+
+def test_a_line_without_a_number_is_reported_and_a_contraction_is_not():
+    contraction = "1-2\tRanout" + "\t_" * 8 + "\n"
+    [one], [problem] = read_file("a.conllu", block(*RAN, comments=contraction) + "x" + block(*RAN))
+    assert one.preposition == "out of"
+    assert "begins with no number" in str(problem)

@@ -43,6 +43,7 @@ def test_a_table_is_read_as_people_save_it(table):
         ("over,1,234", "line 2: This row has more cells"),
         ("over,-3", "not a count"),
         ("over\n", "not a count"),
+        ("over\0,3", "printable"),
         (",3", "Give a preposition"),
         ("over,3\nOver,4", "line 3.*another frequency"),
         ("", "no rows"),
