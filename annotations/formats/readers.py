@@ -117,7 +117,8 @@ def read(name: str, stream: BinaryIO, options: Options = AS_IT_COMES) -> Iterato
         elif file is not stream:
             yield passed_over(inner)
     if not is_known:
-        raise FormatError(Place(name), f"This kind of file cannot be imported. Use one of: {KINDS}.")
+        hint = " If it is a table, rename it to .tsv." if suffix_of(name) == ".txt" else ""
+        raise FormatError(Place(name), f"This kind of file cannot be imported. Use one of: {KINDS}.{hint}")
 
 
 def read_rows(name: str, stream: BinaryIO, options: Options) -> Iterator[Row]:

@@ -13,7 +13,8 @@ BLOCK_BYTES = 8192
 def undecodable(start: Place, error: UnicodeDecodeError) -> FormatError:
     """The refusal of a block of bytes that begins at `start`."""
     place = start._replace(line=start.line + error.object.count(b"\n", 0, error.start))
-    advice = "Save the file as UTF-8, or name its encoding, such as windows-1252 or utf-16."
+    likely = "utf-16" if error.object.startswith((codecs.BOM_LE, codecs.BOM_BE)) else "windows-1252"
+    advice = f"Save the file as UTF-8, or name its encoding, which may be {likely}."
     return FormatError(place, f"This is not UTF-8 text. {advice}")
 
 

@@ -37,6 +37,12 @@ def inventory(actor: Actor, name: str = "") -> Inventory:
     raise missing("inventory", name, known)
 
 
+def inventory_for(actor: Actor, corpus: Corpus, name: str = "") -> Inventory:
+    """With no name: the corpus's own, if it has just one."""
+    own = [] if name else list(actor.visible(corpus.inventories.all()))
+    return own[0] if len(own) == 1 else inventory(actor, name)
+
+
 def all_corpora(actor: Actor) -> QuerySet[Corpus]:
     return actor.visible(Corpus.objects.order_by("name"))
 

@@ -39,6 +39,14 @@ def import_frequencies(actor: Actor, corpus: Corpus, source: Source, encoding: s
         totals = read_frequencies(source.name, read_bytes(source), encoding)
     except FormatError as error:
         raise RefusedError(f"{error} Nothing was imported.") from None
+    for name, size in (
+        corpus.instances.values_list("preposition").annotate(Count("id")).order_by("preposition")
+    ):
+        if totals.get(name, size) < size:
+            raise RefusedError(
+                f'{corpus} has {size:,} instances of "{name}", so its text cannot have {totals[name]:,}. '
+                "Give counts, not rates. Nothing was imported."
+            )
     with transaction.atomic():
         insert(Frequency, COLUMNS, [(corpus.id, *pair) for pair in totals.items()], key=COLUMNS[:2])
         record(actor, f"Imported the frequencies of {count(len(totals), 'preposition')} into {corpus}")

@@ -2,13 +2,13 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
 import orjson
 from django.db import connection, models
-from django.db.models import Sum
+from django.db.models import Count, Sum
 
 from annotations.database import insert
 from annotations.formats.choices import write_choice
@@ -21,6 +21,7 @@ from annotations.services.answers import answer_for
 from annotations.services.changes import writing
 from annotations.services.import_inventory import tagger_named
 from annotations.services.import_senses import senses_by_label
+from annotations.wording import count
 
 IMPORT_KEY = ("sentence_id", "corpus_id", "preposition", "source_id", "given_offset")
 COLUMNS = (*IMPORT_KEY, "start", "end", "given_sense", "metadata", "corrections", "features_version")
@@ -68,6 +69,16 @@ def _select(
 
 def _json(value: Mapping[str, Any] | None) -> str:
     return orjson.dumps(value).decode() if value else "{}"
+
+
+def repeated_ids(place: Place, corpora: Iterable[Corpus]) -> Iterator[Problem]:
+    """A key could not tell these apart. They come of correcting a sentence and importing it again."""
+    for corpus in corpora:
+        sizes = corpus.instances.exclude(source_id="").values_list("preposition", "source_id")
+        if repeated := list(sizes.annotate(size=Count("*")).filter(size__gt=1).order_by("source_id")):
+            name, first, _ = repeated[0]
+            ids = f"{count(len(repeated), 'id is', 'ids are')} used more than once in {corpus}"
+            yield Problem(place, f'{ids}, such as "{first}" for "{name}". All the instances are kept.')
 
 
 class InstanceWriter:

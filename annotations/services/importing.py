@@ -16,14 +16,14 @@ from annotations.errors import RefusedError
 from annotations.formats.limits import MAX_FILE_BYTES
 from annotations.formats.options import AS_IT_COMES, Options
 from annotations.formats.readers import read
-from annotations.formats.records import FormatError, Problem
+from annotations.formats.records import FormatError, Place, Problem
 from annotations.models import Change, Corpus, Inventory, Role
 from annotations.permissions import Actor
 from annotations.queries import catalogue
 from annotations.services.changes import writing
 from annotations.services.import_contents import BATCH, Spool
 from annotations.services.import_contents import Contents as Contents
-from annotations.services.import_instances import InstanceWriter
+from annotations.services.import_instances import InstanceWriter, repeated_ids
 from annotations.services.import_inventory import restore_inventory
 from annotations.services.import_senses import write_senses
 from annotations.services.jobs import Say
@@ -56,10 +56,15 @@ class Report:
     tags: int
     problems: list[Problem]
     dry_run: bool = False  # nothing was kept
+    new_inventory: bool = False
 
     def __str__(self) -> str:
         senses, boxes = count(self.senses, "sense"), count(self.boxes, "pattern box", "pattern boxes")
         return f"{senses}, {boxes}, {count(self.instances, 'instance')} and {count(self.tags, 'tag')}"
+
+    @property
+    def destination(self) -> str:
+        return "the new inventory " * self.new_inventory + " and ".join(map(str, self.inventories))
 
     def as_json(self) -> dict[str, Any]:
         problems = [{"file": at.file, "line": at.line, "message": text} for at, text in sorted(self.problems)]
@@ -162,7 +167,10 @@ def write_contents(
         writer.add_keys(keys)
 
     problems += contents.problems + writer.problems
+    if writer.instances:
+        problems += repeated_ids(Place(origin), corpora.values())
     report = Report([target], list(corpora.values()), senses, boxes, writer.instances, writer.tags, problems)
+    report.new_inventory = new
     if senses or boxes or writer.instances or writer.tags:
         Change.objects.create(
             author_id=actor.user_id, inventory=target, summary=f"Imported {report} from {origin}"

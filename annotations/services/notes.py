@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from annotations.errors import RefusedError
 from annotations.models import Change, Instance, Inventory, Note, Role
 from annotations.permissions import Actor
 from annotations.services.changes import (
@@ -31,6 +32,8 @@ def annotate(
 ) -> Change:
     """Set `text`, `discuss` or both. `was` is the text as it was read."""
     actor.require(Role.LEXICOGRAPHER)
+    if not fields:
+        raise RefusedError("Give the note's text, or say whether to discuss it.")
     with writing(actor, inventory):
         if made := already_made(actor, uid):
             return made

@@ -108,7 +108,7 @@ def _dump(format_name: str, scope: Scope, stem: Path) -> Path:
     """A format of several files becomes one zip."""
     chosen = formats()[format_name]
     if chosen.suffix != f".{format_name}":
-        stem = stem.with_name(f"{stem.name}-{format_name}")
+        stem = stem.with_name(f"{stem.name}-{format_name.removesuffix('-csv')}")
     if chosen.suffix:
         path = stem.with_name(stem.name + chosen.suffix)
         exports.write(chosen, scope, lambda name: path.open("wb"))

@@ -117,6 +117,7 @@ def finish_import(actor: Actor, report: Report) -> dict[str, Any]:
     result = report.as_json()
     return result | {
         "inventory": report.inventories[0].name,
+        "destination": report.destination,
         "problems": result["problems"][:MAX_PROBLEMS],
         "problem_count": len(report.problems),
     }

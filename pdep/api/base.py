@@ -117,6 +117,8 @@ class Resource(GenericAPIView[Any]):
 
     def body(self, shape: type[Serializer], *, partial: bool = False) -> dict[str, Any]:
         serializer = _checker(shape, partial)
+        if misplaced := serializer.fields.keys() & self.request.query_params.keys():
+            raise RefusedError(f'Send "{min(misplaced)}" in the body of a write, not in its address.')
         checked = dict(serializer.run_validation(self.request.data))
         # Where every field may be left out, a misspelt one would pass for an edit that was made.
         if partial and (

@@ -63,7 +63,8 @@ class Enlarge(Resource):
     def post(self, request: Request, name: str) -> Response:
         [corpus], asked = catalogue.named_corpora(self.actor, [name]), self.body(Enlargement)
         options = {name: asked[name] for name in ("size", "prepositions")}
-        return started(sampling.plan_enlarge(self.actor, self.inventory(asked), corpus, **options))
+        inventory = catalogue.inventory_for(self.actor, corpus, asked["inventory"])
+        return started(sampling.plan_enlarge(self.actor, inventory, corpus, **options))
 
 
 class Frequencies(Resource):

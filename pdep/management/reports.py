@@ -12,8 +12,7 @@ def imported(report: Report) -> Outcome:
     problems = f" {count(len(lines), 'problem')} listed above." if lines else ""
     verb = "Would add" if report.dry_run else "Added"
     return Outcome(
-        report.as_json(),
-        "\n".join([*lines, f"{verb} {report} to {' and '.join(map(str, report.inventories))}.{problems}"]),
+        report.as_json(), "\n".join([*lines, f"{verb} {report} to {report.destination}.{problems}"])
     )
 
 

@@ -4,14 +4,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from django.conf import settings
-
-from annotations.errors import RefusedError
 from annotations.permissions import OPERATOR
 from annotations.queries.backup import back_up
 from annotations.wording import count
 from pdep.jobs.foreground import notes
 from pdep.management.base import Outcome, PdepCommand
+from pdep.management.outputs import replaceable
 
 
 class Command(PdepCommand):
@@ -19,11 +17,7 @@ class Command(PdepCommand):
         parser.add_argument("file", metavar="FILE", type=Path, help="a zip, which only you can read")
 
     def run(self, **options: Any) -> Outcome:
-        path: Path = options["file"]
-        if path.exists() and not path.is_file():
-            raise RefusedError(f"{path} is not a file. Name one, such as pdep-backup.zip.")
-        if path.resolve() == Path(str(settings.DATABASES["default"]["NAME"])).resolve():
-            raise RefusedError(f"{path} is the site's database. Name another file.")
+        path = replaceable(options["file"])
         path.parent.mkdir(parents=True, exist_ok=True)
         # Written beside its place and then moved, so that a failure leaves an older backup whole.
         with TemporaryDirectory(prefix=".pdep-", dir=path.parent) as scratch, notes("Backing up"):

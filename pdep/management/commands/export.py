@@ -16,6 +16,7 @@ from classifiers.features import FINDING_RULES
 from classifiers.selectors import parse_selector, terms
 from pdep.jobs import foreground
 from pdep.management.base import Outcome, PdepCommand, add_corpus, add_inventory
+from pdep.management.outputs import replaceable
 
 
 def _asks_for_features(query: str) -> bool:
@@ -46,6 +47,9 @@ class Command(PdepCommand):
         scope = open_scope(
             OPERATOR, options["inventory"], options["preposition"], options["corpus"], model=options["model"]
         )
+        known = scope.inventory.senses.filter(preposition=scope.preposition)
+        if scope.preposition and not (known.exists() or scope.instances().exists()):
+            raise RefusedError(f'{scope.inventory} has no preposition "{scope.preposition}".')
         chosen = exports.export_format(options["format"], scope.chosen_model)
         if scope.chosen_model and options["format"] == "key":
             foreground.run(plan_predict(OPERATOR, scope.chosen_model, scope.corpora))
@@ -61,6 +65,7 @@ class Command(PdepCommand):
             raise RefusedError(
                 f"{output} is a folder. Name a file, such as {output / scope.inventory.name}{chosen.suffix}."
             )
+        output = replaceable(output) if chosen.suffix else output
         folder = output.parent if chosen.suffix else output
         folder.mkdir(parents=True, exist_ok=True)
         # Written beside their place and then moved, so that a failure leaves an older dump whole.

@@ -37,7 +37,7 @@ class Command(PdepCommand):
         parser.add_argument("--encoding", type=str.lower, choices=ENCODINGS, default=UTF_8)
 
     def run(self, **options: Any) -> Outcome:
-        inventory, name = catalogue.inventory(OPERATOR, options["inventory"]), options["corpus"]
+        name = options["corpus"]
         drawing = {"size": options["size"], "prepositions": options["preposition"]}
         if options["paths"]:
             sources = [source for path in options["paths"] for source in _sources(path)]
@@ -46,11 +46,13 @@ class Command(PdepCommand):
                 "by_line": options["by_line"],
                 "encoding": options["encoding"],
             }
+            inventory = catalogue.inventory(OPERATOR, options["inventory"])
             plan = sampling.plan_sample(OPERATOR, inventory, name, sources, **drawing)
         elif options["seed"] is not None or options["by_line"]:
             raise RefusedError("--seed and --by-line are set once, when a corpus is made from its files.")
         else:
             [corpus] = catalogue.named_corpora(OPERATOR, [name])
+            inventory = catalogue.inventory_for(OPERATOR, corpus, options["inventory"])
             plan = sampling.plan_enlarge(OPERATOR, inventory, corpus, **drawing)
         result = {"sentences": 0} | foreground.run(plan)
         added, found = count(result["instances"], "instance"), count(result["occurrences"], "use")

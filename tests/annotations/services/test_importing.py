@@ -112,3 +112,10 @@ def test_a_name_that_no_address_could_hold_is_refused(db, name):
 def test_only_an_editor_imports(actors):
     with pytest.raises(ForbiddenError):
         write_contents(actors["lexicographer"], Contents(), print, origin="a test")
+
+
+def test_an_id_that_is_used_for_another_sentence_is_reported(db):
+    assert load(record("It flew [over] the hil.", source_id="7")).destination == "the new inventory pdep"
+    report = load(record("It flew [over] the hill.", source_id="7"))
+    assert (report.destination, report.instances) == ("pdep", 1)
+    assert '1 id is used more than once in notes, such as "7"' in messages(report)[0]

@@ -26,3 +26,9 @@ def test_an_upload_that_has_waited_for_a_day_is_dropped_with_the_next(db):
     FileChunk.objects.create(name="uploads/1000000000-a/0", position=0, data=b"")
     upload = uploads.receive(OPERATOR, [SimpleUploadedFile("a.csv", b"")])
     assert all(upload.token in name for name in FileChunk.objects.values_list("name", flat=True))
+
+
+def test_a_write_refuses_a_field_that_is_sent_in_its_address(sample, api):
+    refused = api("editor").post("/api/v1/tags/?inventory=other", {"instances": sample.ids, "mark": "x"})
+    assert (refused.status_code, sample.tags()[0]) == (400, "1(1)")
+    assert '"inventory" in the body' in refused.json()["detail"]

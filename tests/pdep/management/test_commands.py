@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 
@@ -97,3 +98,31 @@ def test_conllulex_fills_the_two_inventories_of_snacs(site, data):
         keys.append((site.home / inventory).read_text())
     # Experiencer is a scene role, and never a function.
     assert ["p.Experiencer" in key for key in keys] == [True, False]
+
+
+def test_a_text_is_sampled_counted_released_exported_and_kept(site, tmp_path):
+    files = {
+        "mine.xml": XML,
+        "a.txt": "We flew over Rome. I ran over a hill.",
+        "f.csv": "preposition,frequency\nover,1",
+    }
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    site.run("import", tmp_path / "mine.xml", "--inventory", "own")
+    assert site.run("sample", tmp_path / "a.txt", "--corpus", "text", "--size", 1)["instances"] == 1
+    site.run("import", tmp_path / "mine.xml", "--corpus", "spare")  # `pdep` is now the default
+    assert site.run("sample", "--corpus", "text")["instances"] == 1
+    assert "cannot have 1" in site.attempt("frequencies", tmp_path / "f.csv", "--corpus", "text").stderr
+
+    (link := tmp_path / "link.key").symlink_to(tmp_path / "real.key")
+    site.run("export", "key", link)
+    assert (link.is_symlink(), link.read_text()) == (True, "over.p a place\n")
+    os.mkfifo(tmp_path / "pipe")
+    assert "is not a file" in site.attempt("export", "key", tmp_path / "pipe").stderr
+    assert 'no preposition "ovre"' in site.attempt("export", "key", link, "--preposition", "ovre").stderr
+
+    site.run("release", "1", "--inventory", "own", "--author", "Us", "--licence", "CC0")
+    assert "in releases" in site.attempt("delete", "corpus", "text", "--yes").stderr
+    site.run("delete", "corpus", "spare", "--yes")
+    site.run("export", "key", link)
+    assert link.read_text() == ""

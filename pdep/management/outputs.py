@@ -1,0 +1,16 @@
+"""The files that commands write."""
+
+from pathlib import Path
+
+from django.conf import settings
+
+from annotations.errors import RefusedError
+
+
+def replaceable(path: Path) -> Path:
+    """The file that a finished one may be moved over. A link is followed, so that it stays."""
+    if path.exists() and not path.is_file():
+        raise RefusedError(f"{path} is not a file. Name one that may be replaced.")
+    if path.resolve() == Path(str(settings.DATABASES["default"]["NAME"])).resolve():
+        raise RefusedError(f"{path} is the site's database. Name another file.")
+    return path.resolve() if path.is_symlink() else path
