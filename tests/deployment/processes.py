@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 from contextlib import contextmanager, suppress
+from functools import partial
 
 from tests.site import Process
 
@@ -12,8 +13,11 @@ from tests.site import Process
 def launched(command, environment, log):
     """In a process group of its own, which is what a terminal sends Ctrl-C to."""
     with log.open("w") as output:
+        # A shell starts a background job with Ctrl-C ignored, and the tests may be such a job.
+        hear = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+        streams = {"stdout": output, "stderr": output}
         process = Process(
-            command, env=environment, cwd=log.parent, stdout=output, stderr=output, process_group=0
+            command, env=environment, cwd=log.parent, process_group=0, preexec_fn=hear, **streams
         )
     process.log = log
     try:

@@ -31,7 +31,7 @@ def load(site, size=20):
 
 
 def train(api, name="model"):
-    return api.post("models/", name=name)["id"]
+    return api.post("models/", name=name, recipe="core")["id"]
 
 
 def ask(site, sql):
