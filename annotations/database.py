@@ -1,7 +1,7 @@
 """The few things that we need of the database and the ORM does not do, or not fast enough."""
 
 import time
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 from itertools import chain, islice
@@ -46,6 +46,21 @@ def insert(
             cursor.execute(statement, list(chain.from_iterable(batch)))
             written += cursor.rowcount
     return written
+
+
+def select(
+    model: type[models.Model], columns: Sequence[str], key: str, values: Collection[Any], **equal: Any
+) -> list[Any]:
+    """The rows whose `key` is among the values. The ORM takes longer to prepare those than to run this."""
+    if not values:
+        return []
+    where = " AND ".join(
+        [f"{key} IN ({','.join(['%s'] * len(values))})", *(f"{name} = %s" for name in equal)]
+    )
+    with connection.cursor() as cursor:
+        statement = f"SELECT {', '.join(columns)} FROM {model._meta.db_table} WHERE {where}"
+        cursor.execute(statement, [*values, *equal.values()])
+        return list(cursor.fetchall())
 
 
 def compiled(query: Callable[..., models.QuerySet[Any, Any]]) -> Callable[..., list[Any]]:

@@ -8,13 +8,15 @@ import tempfile
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from benchmarks import accuracy, feature_tables, memory, peers, pipeline, screens
+from benchmarks import accuracy, feature_tables, memory, paper, peers, pipeline, screens
 from tests.shared import DATA
 
 BENCHMARKS: dict[str, Callable[[Path, Path], Mapping[str, object]]] = {
     "features": lambda data, scratch: feature_tables.measure(data),
     "pipeline": pipeline.measure,
     "accuracy": accuracy.measure,
+    "proposals": paper.proposals,
+    "experiments": paper.experiments,
     "screens": screens.measure,
     "memory": memory.measure,
     "peers": peers.measure,

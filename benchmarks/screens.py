@@ -26,6 +26,13 @@ PAGES = {
     "accepting what is sure": "/sure/pdep/",
     "likely mistakes of *of*": "/mistakes/pdep/of",
     "clusters of *of*": "/clusters/pdep/of",
+    **{tab: f"/box/{{sense}}/{tab}/" for tab in ("sketch", "contrast", "subsumers", "proposals", "examples")},
+    "entry of *of*": "/entry/pdep/of",
+    "proposals for *of*": "/proposals/pdep/?preposition=of&part=1",
+    "classes": "/classes/pdep/",
+    "the largest class": "/classes/pdep/class/Spatial",
+    "across it": "/across/pdep/class/Spatial",
+    "experiments": "/experiments/pdep/",
     "team": "/team/pdep/",
     "searching everything": "/search/pdep/?text=castle",
     "releases": "/releases/pdep/",
@@ -44,6 +51,9 @@ ENDPOINTS = [
     "instances/?q=shoulder",
     "distributions/?preposition=of&feature=hr:ln",
     "distributions/?preposition=of&feature=hr:ah",
+    "entry/?preposition=of",
+    "classes/",
+    "classes/divergences/?group=Spatial&feature=hr:ln",
     "search/?text=castle",
     "predictions/?model=m&preposition=of",
 ]
@@ -75,7 +85,8 @@ def _getter(client: Client, path: str) -> Callable[[int], object]:
 def time_screens(site: Site) -> dict[str, object]:
     browser, api = site.client("editor"), site.client("editor")
     browser.session.get(site.run("user", "link", "editor")["link"])
-    sense = api.get("senses/", preposition="of")["results"][0]["id"]
+    entry = api.get("entry/", preposition="of")
+    sense = max(entry["senses"], key=lambda one: one["instances"])["id"]
     labels = [found["label"] for found in api.get("senses/", preposition="of")["results"]]
     ids = [found["id"] for found in api.get("instances/", preposition="of", page_size=1000)["results"]]
 

@@ -72,7 +72,7 @@ def score(cases: Iterable[Case]) -> dict[str, Any]:
     }
 
 
-def lower_bound(right: int, total: int) -> float:
+def lower_bound(right: float, total: int) -> float:
     """The lower end of Wilson's 95% interval for a share. Newcombe (1998) gives 0.2553 for 81 of 263.
 
     >>> round(lower_bound(81, 263), 4)

@@ -32,6 +32,8 @@ class Resource:
     """A file that every true copy has."""
     sources: tuple[Source, ...]
     """In the order in which they are tried."""
+    optional: bool = False
+    """Parsing does not need it."""
 
     @property
     def path(self) -> Path:
@@ -40,6 +42,15 @@ class Resource:
     @property
     def present(self) -> bool:
         return os.path.isfile(self.path / self.landmark)  # noqa: PTH113 - Path's raises on a closed folder
+
+
+def _nltk(corpus: str, sha256: str) -> tuple[Source, ...]:
+    address = f"https://raw.githubusercontent.com/nltk/nltk_data/gh-pages/packages/corpora/{corpus}.zip"
+    return (
+        InstalledCorpus(corpus),
+        ZipDownload(address, sha256, folder=corpus),
+        CondaPackage("nltk_data ==2019.07.04", folder=f"lib/nltk_data/corpora/{corpus}"),
+    )
 
 
 _MODEL = "en_core_web_sm-3.8.0"
@@ -65,15 +76,21 @@ RESOURCES: dict[str, Resource] = {
         title="WordNet",
         release="wordnet-3.0",
         landmark="data.noun",
-        sources=(
-            InstalledCorpus("wordnet"),
-            ZipDownload(
-                "https://raw.githubusercontent.com/nltk/nltk_data/gh-pages/packages/corpora/wordnet.zip",
-                sha256="cbda5ea6eef7f36a97a43d4a75f85e07fccbb4f23657d27b4ccbc93e2646ab59",
-                folder="wordnet",
-            ),
-            CondaPackage("nltk_data ==2019.07.04", folder="lib/nltk_data/corpora/wordnet"),
-        ),
+        sources=_nltk("wordnet", "cbda5ea6eef7f36a97a43d4a75f85e07fccbb4f23657d27b4ccbc93e2646ab59"),
+    ),
+    "verbnet": Resource(
+        title="VerbNet",
+        release="verbnet-3.3",
+        landmark="put-9.1.xml",
+        sources=_nltk("verbnet3", "fa0136a7699c52f0bd532dc5adc0914745aa4369a52ae1465cb11841060ec1de"),
+        optional=True,
+    ),
+    "framenet": Resource(
+        title="FrameNet",
+        release="framenet-1.7",
+        landmark="luIndex.xml",
+        sources=_nltk("framenet_v17", "22f6aad6fb799ba4dbed0440714e1118442ad7d7345351de37428581284f471c"),
+        optional=True,
     ),
 }
 
@@ -85,8 +102,8 @@ def cache() -> Path:
 
 
 def missing() -> list[str]:
-    """The names of the resources that are still to be fetched."""
-    return [name for name, resource in RESOURCES.items() if not resource.present]
+    """The names of the resources that parsing needs, and that are still to be fetched."""
+    return [name for name, resource in RESOURCES.items() if not (resource.optional or resource.present)]
 
 
 def locate(name: str) -> Path:

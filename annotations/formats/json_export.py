@@ -19,6 +19,7 @@ from annotations.formats.records import (
     Record,
     SenseRecord,
 )
+from classifiers.analysis.proposals import Cutoffs
 
 T = TypeVar("T")
 
@@ -47,6 +48,7 @@ def read_export(name: str, stream: BinaryIO) -> Iterator[Record]:
         raise FormatError(whole, f"The export is of version {version}, and only {VERSION} is read. Upgrade.")
     parts = ((key, next(read_values(name, stream, key), None)) for key in Head.__struct_fields__)
     head = _checked({key: part for key, part in parts if part is not None}, Head, whole)
+    _checked(head.inventory.cutoffs, Cutoffs, whole)
     senses = _checked(next(read_values(name, stream, "senses"), []), list[SenseItem], whole)
     _check_senses(senses, whole)
     yield InventoryRecord(head, senses, whole)
@@ -103,5 +105,5 @@ def _instance(item: InstanceItem, place: Place) -> InstanceRecord:
         given_sense=item.given_sense,
         metadata=item.metadata,
         place=place,
-        details=Details(True, corrections, item.origin, item.tagged_by, item.note, item.discuss),
+        details=Details(True, corrections, item.origin, item.tagged_by, item.note, item.discuss, item.pinned),
     )

@@ -19,6 +19,7 @@ class InventoryItem(Struct):
     credit: Text = ""
     model_labelled: bool = False
     shared: bool = False
+    cutoffs: dict[str, int | float] = {}
 
 
 class CorpusItem(Struct):
@@ -28,11 +29,17 @@ class CorpusItem(Struct):
     random_sample: bool = False
 
 
+class ClassItem(Struct):
+    parent: Name = ""
+    description: Text = ""
+
+
 class Head(Struct):
     inventory: InventoryItem
     corpora: list[CorpusItem] = []
     marks: dict[Name, Text] = {}
     guidelines: dict[Name, Text] = {}
+    classes: dict[Name, ClassItem] = {}
 
 
 class SenseItem(Struct):
@@ -64,3 +71,4 @@ class InstanceItem(Struct):
     corrections: dict[Literal["target", "governor", "complement"], tuple[int, int] | None] = {}
     note: str = ""
     discuss: bool = False
+    pinned: bool = False

@@ -1,16 +1,11 @@
 """Plain text, and tables of total frequencies."""
 
-import io
 import re
-from collections.abc import Iterator
-from itertools import zip_longest
 
 from annotations.formats.checks import tidy_preposition
-from annotations.formats.columns import METADATA
 from annotations.formats.limits import MAX_NAME
-from annotations.formats.options import Options
-from annotations.formats.readers import read_rows
 from annotations.formats.records import FormatError, Place
+from annotations.formats.small_tables import named_cells
 
 UTF_8 = "utf-8"
 ENCODINGS = (UTF_8, "utf-16", "windows-1252")
@@ -33,24 +28,13 @@ def read_text(name: str, data: bytes, encoding: str = UTF_8) -> str:
     return re.sub(r"\r+\n|\r", "\n", text.removeprefix("\ufeff"))
 
 
-def _cells(name: str, data: bytes, encoding: str) -> Iterator[tuple[Place, str, str]]:
-    options = Options(columns=dict.fromkeys(HEADINGS, METADATA), encoding=encoding)
-    for place, headings, cells in read_rows(name, io.BytesIO(data), options):
-        named = dict(zip_longest(map(str.lower, headings), map(str.strip, cells), fillvalue=""))
-        if not named.keys() >= set(HEADINGS):
-            raise FormatError(Place(name), 'No row has the headings "preposition" and "frequency". Add them.')
-        if any(map(str.strip, cells[len(headings) :])):
-            raise FormatError(place, "This row has more cells than there are headings.")
-        yield place, named["preposition"], named["frequency"]
-
-
 def read_frequencies(name: str, data: bytes, encoding: str = UTF_8) -> dict[str, int]:
     """
     >>> read_frequencies("bnc.csv", b"Preposition;Frequency\\nIn front of;6 118\\n")
     {'in front of': 6118}
     """
     totals: dict[str, int] = {}
-    for place, word, figure in _cells(name, data, encoding):
+    for place, (word, figure) in named_cells(name, data, encoding, HEADINGS):
         if not (word or figure) or word.lower() == "total":
             continue
         preposition = tidy_preposition(word)

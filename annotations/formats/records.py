@@ -66,6 +66,7 @@ class Details(NamedTuple):
     tagged_by: str = ""
     note: str = ""
     discuss: bool = False
+    pinned: bool = False
     parse: bytes = b""  # as `Parse.to_bytes` gives it
 
 

@@ -1,13 +1,14 @@
 from annotations.models.corpora import Corpus, Instance, Sentence
-from annotations.models.dictionary import Entry, Inventory, Mark, PatternBox, Sense
-from annotations.models.features import FoundWord, StoredParse, Vector, WordValues
+from annotations.models.dictionary import Entry, Inventory, Mark, PatternBox, Sense, SenseClass
+from annotations.models.experiments import Experiment, Finding, Outcome
+from annotations.models.features import FoundWord, LexiconEntry, StoredParse, Vector, WordValues
 from annotations.models.files import FileChunk
 from annotations.models.history import Change, Edit, Notice
 from annotations.models.jobs import Job, Step, Worker
 from annotations.models.learning import Backlog, Cluster, Fit, HeldOut, Prediction, Skip, TrainedModel
 from annotations.models.people import Role, SignInLink, Token, User
 from annotations.models.releases import Release, ReleaseFile
-from annotations.models.tags import Answer, Note, Tag
+from annotations.models.tags import Answer, Note, Pin, Tag
 from annotations.models.teams import Assignment, Batch, SavedQuery
 from annotations.models.texts import Document, Frequency, Occurrence, Passage, Population
 
@@ -22,7 +23,9 @@ __all__ = [
     "Document",
     "Edit",
     "Entry",
+    "Experiment",
     "FileChunk",
+    "Finding",
     "Fit",
     "FoundWord",
     "Frequency",
@@ -30,12 +33,15 @@ __all__ = [
     "Instance",
     "Inventory",
     "Job",
+    "LexiconEntry",
     "Mark",
     "Note",
     "Notice",
     "Occurrence",
+    "Outcome",
     "Passage",
     "PatternBox",
+    "Pin",
     "Population",
     "Prediction",
     "Release",
@@ -43,6 +49,7 @@ __all__ = [
     "Role",
     "SavedQuery",
     "Sense",
+    "SenseClass",
     "Sentence",
     "SignInLink",
     "Skip",

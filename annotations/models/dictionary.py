@@ -26,6 +26,7 @@ class Inventory(Publishable):
     """One set of senses."""
 
     shared = models.BooleanField(default=False, help_text="Every preposition has the same senses.")
+    cutoffs = models.JSONField(default=dict, help_text="For proposals, where they are not the usual ones.")
     counted_change = models.BigIntegerField(default=0, help_text="The last one that its backlogs count.")
 
     class Meta:
@@ -68,6 +69,22 @@ class Mark(models.Model):
 
     def __str__(self) -> str:
         return self.text
+
+
+class SenseClass(models.Model):
+    """What editors have to say of a class. Pattern boxes name it, so it may have senses without this."""
+
+    inventory = models.ForeignKey(Inventory, models.CASCADE, related_name="classes", db_index=False)
+    name = models.CharField(max_length=MAX_NAME)
+    parent = models.CharField(max_length=MAX_NAME, blank=True)
+    description = models.TextField(blank=True)
+
+    class Meta:
+        verbose_name_plural = "sense classes"
+        constraints = [models.UniqueConstraint(fields=["inventory", "name"], name="one_class")]
+
+    def __str__(self) -> str:
+        return self.name
 
 
 def natural_order(label: str) -> list[str | int]:
@@ -175,6 +192,15 @@ LIST_FIELDS = dict.fromkeys(["lexical_set", "supersense", "cluster", "relation",
     "governor_selectors": "; ",
     "syntactic_positions": " ",
 }
+
+
+def listed(text: object) -> list[str]:
+    """The values of a field that holds several.
+
+    >>> listed("Spatial;Topic, Spatial ")
+    ['Spatial', 'Topic']
+    """
+    return list(dict.fromkeys(filter(None, map(str.strip, re.split("[,;]", str(text))))))
 
 
 def field_title(name: str) -> str:

@@ -1,4 +1,4 @@
-"""Parses and features. All of it can be made again from the sentences.
+"""Parses and features. All but the lexicons can be made again from the sentences.
 
 A feature, wfr:fer:value, is stored in two factors: instance → word for each word-finding rule, and
 word → values for each extraction rule. A word is known by a hash of itself, so that workers agree on its
@@ -9,6 +9,7 @@ from collections.abc import Iterable
 
 from django.db import models
 
+from annotations.formats.limits import MAX_NAME
 from annotations.models.corpora import Instance, Sentence
 
 
@@ -55,6 +56,23 @@ class WordValues(models.Model):
     @staticmethod
     def unpack(packed: str) -> list[str]:
         return packed[1:-1].split("\n")
+
+
+class LexiconEntry(models.Model):
+    """Gives a word a value of `vn`, `fn`, `cpa` or `nh`. It is looked up when features are read."""
+
+    pk = models.CompositePrimaryKey("rule", "lemma", "word_class", "preposition", "value")
+    rule = models.CharField(max_length=10)
+    lemma = models.CharField(max_length=MAX_NAME)
+    word_class = models.CharField(max_length=20)
+    preposition = models.CharField(max_length=MAX_NAME, blank=True)
+    value = models.CharField(max_length=MAX_NAME)
+
+    class Meta:
+        verbose_name_plural = "lexicon entries"
+
+    def __str__(self) -> str:
+        return f"{self.rule} of {self.lemma}"
 
 
 class Vector(models.Model):

@@ -80,3 +80,17 @@ class Note(models.Model):
 
     def __str__(self) -> str:
         return self.text
+
+
+class Pin(models.Model):
+    """An instance that an editor has chosen as an example. It follows its tag, through splits and merges."""
+
+    instance = models.ForeignKey(Instance, models.CASCADE, related_name="pins", db_index=False)
+    inventory = models.ForeignKey(Inventory, models.CASCADE, related_name="pins")
+    author = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", db_index=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["instance", "inventory"], name="one_pin")]
+
+    def __str__(self) -> str:
+        return f"pin on instance {self.instance_id}"

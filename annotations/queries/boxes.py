@@ -7,13 +7,11 @@ from annotations.models.dictionary import BOX_FIELDS
 from annotations.queries.dictionary import in_order
 from annotations.queries.features import unparsed
 from annotations.queries.scope import Scope
+from classifiers.analysis import profiles
 from classifiers.selectors import faults
 
 # Any one tick of a group fills it in.
-TICKS = {
-    "complement_type": ["common_noun", "proper_noun", "wh_clause", "ing_clause"],
-    "governor_type": ["governor_noun", "governor_verb", "governor_adjective"],
-}
+TICKS = {group: list(ticks) for group, ticks in profiles.TICKS.items()}
 _TICKED = {name for names in TICKS.values() for name in names}
 PARTS = {"definition": ["definition"]} | TICKS | {name: [name] for name in BOX_FIELDS if name not in _TICKED}
 

@@ -50,14 +50,15 @@ def lines(scope: Scope, instance_ids: Sequence[int]) -> list[Line]:
 
 
 def examples(scope: Scope, each: int = 1) -> dict[int, list[Line]]:
-    """A few instances for each sense, by its id: of that sense alone, and no exploitation of it."""
+    """A few instances for each sense, by its id: of that sense alone, no exploitation, the pinned first."""
     plain = {
         answer: tag.sense_ids[0]
         for answer, tag in scope.answers.items()
         if len(tag.sense_ids) == 1 and not tag.exploitation
     }
     chosen: dict[int, list[int]] = {sense: [] for sense in plain.values()}
-    for target in scope.targets:
+    pins = set(scope.inventory.pins.values_list("instance", flat=True))
+    for target in sorted(scope.targets, key=lambda target: target.id not in pins) if pins else scope.targets:
         if (
             target.answer in plain
             and len(ids := chosen[plain[target.answer]]) < each

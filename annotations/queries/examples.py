@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from annotations.database import batched
+from annotations.database import batched, select
 from annotations.models import FoundWord, Instance, WordValues
+from annotations.queries.lexicons import lexicon
 from classifiers.parses import Parse
 from classifiers.recipes import Context, Examples
 
@@ -12,7 +13,9 @@ def paper_examples(instance_ids: Sequence[int]) -> Examples:
     """With the wfr:fer features."""
     words: dict[int, dict[str, list[int]]] = {instance: {} for instance in instance_ids}
     values: dict[int, dict[str, list[str]]] = {}
+    prepositions: dict[int, str] = {}
     for batch in batched(instance_ids):
+        prepositions.update(select(Instance, ["id", "preposition"], "id", batch))
         found = FoundWord.objects.filter(instance__in=batch).order_by("instance", "rule", "start")
         for instance, rule, word in found.values_list("instance", "rule", "word"):
             words[instance].setdefault(rule, []).append(word)
@@ -21,7 +24,12 @@ def paper_examples(instance_ids: Sequence[int]) -> Examples:
         described = WordValues.objects.filter(word__in=batch)
         for word, rule, packed in described.values_list("word", "rule", "packed"):
             values[word][rule] = WordValues.unpack(packed)
-    return Examples([words[instance] for instance in instance_ids], values)
+    return Examples(
+        [words[instance] for instance in instance_ids],
+        values,
+        prepositions=[prepositions.get(instance, "") for instance in instance_ids],
+        lexicon=lexicon(set(prepositions.values())),
+    )
 
 
 def contexts(instance_ids: Sequence[int]) -> list[Context | None]:

@@ -3,7 +3,14 @@
 from collections.abc import Iterator
 from typing import Any, cast
 
-from annotations.formats.json_schema import CorpusItem, Head, InstanceItem, InventoryItem, SenseItem
+from annotations.formats.json_schema import (
+    ClassItem,
+    CorpusItem,
+    Head,
+    InstanceItem,
+    InventoryItem,
+    SenseItem,
+)
 from annotations.models import Role, User
 from annotations.queries import export_records
 from annotations.queries.scope import Scope
@@ -15,13 +22,16 @@ def head(scope: Scope) -> Head:
     if scope.preposition:
         entries = entries.filter(preposition=scope.preposition)
     return Head(
-        InventoryItem(inventory.name, inventory.credit, inventory.model_labelled, inventory.shared),
+        InventoryItem(
+            inventory.name, inventory.credit, inventory.model_labelled, inventory.shared, inventory.cutoffs
+        ),
         [
             CorpusItem(one.name, one.credit, one.model_labelled, one.random_sample)
             for one in sorted(scope.corpora, key=str)
         ],
         dict(inventory.marks.values_list("text", "meaning")),
         dict(entries.values_list("preposition", "guidelines")),
+        {row.name: ClassItem(row.parent, row.description) for row in inventory.classes.all()},
     )
 
 
@@ -47,6 +57,7 @@ def instances(scope: Scope) -> Iterator[InstanceItem]:
         key: (text, discuss)
         for key, text, discuss in scope.notes().values_list("instance", "text", "discuss")
     }
+    pins = export_records.pins(scope)
     people = dict(User.objects.values_list("id", "username")) if is_member else {}
     for row in export_records.rows(scope, "metadata", "id", "origin", "tagger"):
         corpus, preposition, source_id, sentence, start, end, answer, offset, given, corrections = row[:10]
@@ -70,4 +81,5 @@ def instances(scope: Scope) -> Iterator[InstanceItem]:
             corrections=corrections,
             note=note,
             discuss=discuss,
+            pinned=key in pins,
         )

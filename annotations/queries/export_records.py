@@ -12,7 +12,7 @@ from annotations.queries.dictionary import in_order
 from annotations.queries.scope import Scope
 
 CHUNK = 2000
-EXAMPLES = 3  # for each sense of a dictionary
+EXAMPLES = 3  # for each sense of a dictionary that has none pinned
 ANY_PREPOSITION = "*"  # stands for the preposition of a shared sense
 
 
@@ -29,6 +29,10 @@ def senses(scope: Scope) -> list[Sense]:
 
 def active_senses(scope: Scope) -> list[Sense]:
     return [sense for sense in senses(scope) if sense.status == Sense.Status.ACTIVE]
+
+
+def pins(scope: Scope) -> set[int]:
+    return set(scope.inventory.pins.values_list("instance", flat=True))
 
 
 def answers(scope: Scope) -> dict[int | None, Spelt]:
@@ -92,6 +96,11 @@ def dictionary(scope: Scope) -> Dictionary:
             found = examples.setdefault((instance.preposition, label), [])
             if len(found) < EXAMPLES and instance.span and choice == Choice((label,)):
                 found.append(instance)
+    pinned: dict[tuple[str, str], list[InstanceRecord]] = {}
+    for instance in instances(scope.narrowed("is:pinned and not is:exploitation")):
+        for label in (instance.choice or Choice()).labels:
+            pinned.setdefault((instance.preposition, label), []).append(instance)
+    examples |= pinned
     entries: dict[str, list[Meaning]] = {}
     for sense in active_senses(scope):
         users = (

@@ -25,9 +25,11 @@ class Format:
     qualifier: str = ""  # in a download's name, tells it from another format with the same suffix
 
 
-_WORK = "and an instance's note, corrections and tagger"
+_WORK = "and an instance's note, pin, corrections and tagger"
 _NOT_ACTIVE = "drafts and provisional senses"
-_BEYOND_A_DICTIONARY = f"All but {EXAMPLES} instances of each sense, guidelines, {_NOT_ACTIVE}."
+_BEYOND_A_DICTIONARY = (
+    f"All but each sense's pinned examples, or else its first {EXAMPLES}; guidelines, {_NOT_ACTIVE}."
+)
 
 FORMATS = {
     "mysql": Format(

@@ -1,18 +1,22 @@
 """Stored features, read for a distribution or a classifier."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import chain
+from typing import Any
 
 from django.db.models import QuerySet
 
-from annotations.database import batched
+from annotations.database import batched, select
 from annotations.errors import RefusedError
 from annotations.models import FoundWord, Instance, WordValues
 from annotations.queries.answers import Spelt
+from annotations.queries.lexicons import lexicon
 from annotations.queries.scope import Scope
 from classifiers.distributions import Distribution, distribution
 from classifiers.features import VERSION
+from classifiers.features.lexicons import LEXICON_RULES, looked_up
 from classifiers.selectors import split_feature
 
 
@@ -41,22 +45,59 @@ class FeatureCounts:
         return found
 
 
-def values_of(scope: Scope, feature: str) -> tuple[dict[int, list[int]], dict[int, list[str]]]:
-    """A wfr:fer of the open instances, factored: each instance's words, and each word's values."""
+Words = dict[int, list[int]]  # for each instance, the keys of the words that a rule picked
+Values = dict[int, list[str]]  # for each of those keys
+
+
+def checked_feature(feature: str) -> tuple[str, str]:
     try:
-        finding, extraction = split_feature(feature)
+        return split_feature(feature)
     except ValueError as error:
         raise RefusedError(str(error)) from None
-    words: dict[int, list[int]] = {target.id: [] for target in scope.targets}
-    found = FoundWord.objects.filter(instance__in=scope.widened().instances().values("id"), rule=finding)
+
+
+def picked(instances: QuerySet[Any], wanted: Iterable[int], finding: str) -> Words:
+    """For the `wanted`, which are among the instances."""
+    words: Words = {key: [] for key in wanted}
+    found = FoundWord.objects.filter(instance__in=instances.values("id"), rule=finding)
     for instance, word in found.values_list("instance", "word"):
         if instance in words:
             words[instance].append(word)
-    values: dict[int, list[str]] = {}
-    for batch in batched(set(chain.from_iterable(words.values()))):
-        described = WordValues.objects.filter(word__in=batch, rule=extraction).values_list("word", "packed")
-        values |= {word: WordValues.unpack(packed) for word, packed in described}
-    return words, values
+    return words
+
+
+def described(keys: Iterable[int], extraction: str) -> Values:
+    values: Values = {}
+    for batch in batched(set(keys)):
+        rows = select(WordValues, ["word", "packed"], "word", batch, rule=extraction)
+        values |= {word: WordValues.unpack(packed) for word, packed in rows}
+    return values
+
+
+def factored(instances: QuerySet[Any], words: Words, finding: str, extraction: str) -> tuple[Words, Values]:
+    """The words with their values. Where those come from a lexicon, its entries stand for the words."""
+    keys = set(chain.from_iterable(words.values()))
+    if extraction not in LEXICON_RULES:
+        return words, described(keys, extraction)
+    prepositions = dict(instances.values_list("id", "preposition"))
+    lemmas, classes = described(keys, "l"), described(keys, "wc")
+    picks, values = looked_up(
+        [{finding: found} for found in words.values()],
+        {key: {"l": lemmas[key], "wc": classes[key]} for key in lemmas.keys() & classes.keys()},
+        [prepositions.get(key, "") for key in words],
+        lexicon(set(prepositions.values()), [extraction]),
+    )
+    return (
+        {key: list(found[finding]) for key, found in zip(words, picks, strict=True)},
+        {key: list(known.get(extraction, ())) for key, known in values.items()},
+    )
+
+
+def values_of(scope: Scope, feature: str) -> tuple[Words, Values]:
+    """A wfr:fer of the open instances, factored: each instance's words, and each word's values."""
+    (finding, extraction), instances = checked_feature(feature), scope.widened().instances()
+    words = picked(instances, (target.id for target in scope.targets), finding)
+    return factored(instances, words, finding, extraction)
 
 
 def feature_counts(scope: Scope, feature: str) -> FeatureCounts:

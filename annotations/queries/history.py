@@ -13,7 +13,7 @@ from annotations.permissions import Actor
 from annotations.queries.answers import Spelt, spell
 from annotations.queries.blindness import open_rounds, veiled
 
-OF_INSTANCES = ("tag", "note", "correction")  # the kinds of edit whose subject is an instance
+OF_INSTANCES = ("tag", "note", "correction", "pin")  # the kinds of edit whose subject is an instance
 LEARNT_FROM = ("tag", "correction")
 
 
@@ -36,7 +36,7 @@ def changes(actor: Actor, *, sense: int | None = None, instance: int | None = No
     found = Change.objects.select_related("author", "inventory", "undone_by").order_by("-id")
     found = found.filter(Q(batch=None) | ~Q(batch__in=open_rounds()) | Q(author=actor.user_id))
     if (veil := veiled(actor)) is not None:
-        telling = Edit.objects.filter(kind__in=["tag", "note"], subject__in=veil)
+        telling = Edit.objects.filter(kind__in=["tag", "note", "pin"], subject__in=veil)
         found = found.exclude(id__in=telling.values("change")).filter(Q(batch=None) | Q(author=actor.user_id))
     if sense is not None:
         found = found.filter(id__in=Edit.objects.filter(kind="sense", subject=sense).values("change"))
@@ -118,10 +118,12 @@ class _Describer:
         return str(
             self.senses[edit.subject]
             if edit.kind == "sense"
-            else state.get("preposition") or state.get("text")
+            else state.get("preposition") or state.get("text") or state.get("name")
         )
 
     def fields(self, edit: Edit, state: Mapping[str, Any]) -> Iterator[tuple[str, object]]:
+        if edit.kind == "pin":
+            yield "pinned", bool(state)
         for name, value in state.items():
             if name == "answer_id":
                 yield edit.kind, self.answers[value]
@@ -134,7 +136,17 @@ class _Describer:
                 yield from (
                     (role, sentence[slice(*span)] if span else "(none)") for role, span in value.items()
                 )
-            elif name in ("label", "definition", "status", "text", "discuss", "guidelines", "meaning"):
+            elif name in (
+                "label",
+                "definition",
+                "status",
+                "text",
+                "discuss",
+                "guidelines",
+                "meaning",
+                "description",
+                "parent",
+            ):
                 yield "note" if (edit.kind, name) == ("note", "text") else name, value
 
     def describe(self, edit: Edit) -> Described:

@@ -4,14 +4,15 @@ Every read of tags, notes and predictions for a person goes through here, so tha
 rounds are hidden in one place. A scope keeps what it has read, and lasts for one request.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from django.db.models import Case, F, FilteredRelation, Q, QuerySet, Value, When
+from django.db.models import Case, Exists, F, FilteredRelation, OuterRef, Q, QuerySet, Value, When
 
 from annotations.models import (
+    Answer,
     Batch,
     Corpus,
     HeldOut,
@@ -140,6 +141,25 @@ class Scope:
             return [target for target in self.whole.targets if target.id in matching]
         rows = self.instances().values_list("id", "corpus", "sentence", "start", "answer")
         return list(map(Target._make, sorted(rows)))
+
+    def tagged_with(self, sense_ids: Collection[int] | None) -> QuerySet[Any]:
+        """The instances with any of these senses, or with any tag."""
+        if sense_ids is None:
+            return self.instances().filter(answer__isnull=False)
+        answers = Answer.senses.through.objects.filter(sense__in=list(sense_ids))
+        return self.instances().filter(answer__in=list(answers.values_list("answer", flat=True)))
+
+    def counted(self, rows: QuerySet[Any], sense_ids: Collection[int] | None) -> list[Target]:
+        """Those of the tagged `rows` that count, though a copy that has another tag may be the one."""
+        own = sorted(map(Target._make, rows.values_list("id", "corpus", "sentence", "start", "answer")))
+        if sense_ids is None or len(self.corpora) < 2:
+            return counted_once(own)
+        sharing = Instance.objects.filter(sentence=OuterRef("sentence"), id__lt=OuterRef("id"))
+        shared = rows.filter(Exists(sharing)).values("sentence")
+        copies = self.tagged_with(None).filter(sentence__in=shared)
+        near = map(Target._make, copies.values_list("id", "corpus", "sentence", "start", "answer"))
+        kept = set(own)
+        return [target for target in counted_once(sorted(kept.union(near))) if target in kept]
 
     @cached_property
     def distinct_targets(self) -> list[Target]:

@@ -4,15 +4,29 @@ import json
 import operator
 import re
 from collections.abc import Callable, Collection, Iterable
+from dataclasses import replace
 from functools import reduce
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from django.db import connection
-from django.db.models import Exists, Func, OuterRef, Q, QuerySet, TextField, Value
+from django.db.models import Exists, Func, OuterRef, Q, QuerySet, Subquery, TextField, Value
+from django.db.models.functions import Replace
 from django.db.models.lookups import IExact
 
 from annotations.errors import QueryError
-from annotations.models import Answer, Assignment, Cluster, FoundWord, Role, Skip, User, WordValues
+from annotations.models import (
+    Answer,
+    Assignment,
+    Cluster,
+    FoundWord,
+    LexiconEntry,
+    Outcome,
+    Role,
+    Skip,
+    User,
+    WordValues,
+)
+from classifiers.features.lexicons import LEXICON_RULES, governs
 from classifiers.selectors import (
     And,
     Not,
@@ -71,10 +85,26 @@ def _numbers(term: Term) -> list[int]:
     return list(map(int, term.values))
 
 
+def _looked_up(finding: str, extraction: str, values: Collection[str]) -> Q:
+    def own(rule: str) -> Subquery:
+        rows = WordValues.objects.filter(word=OuterRef(OuterRef("word")), rule=rule)
+        return Subquery(rows.values(value=Replace("packed", Value("\n"), output_field=TextField())))
+
+    applies = Q(preposition="") | (
+        Q(preposition=OuterRef(OuterRef("preposition"))) if governs(finding) else Q()
+    )
+    entries = LexiconEntry.objects.filter(
+        applies, rule=extraction, lemma=own("l"), word_class=own("wc"), value__in=sorted(values)
+    )
+    return Q(Exists(FoundWord.objects.filter(Exists(entries), instance=OuterRef("pk"), rule=finding)))
+
+
 def _feature(term: Term) -> Q:
     finding, extraction = check_feature(term)
     # Phrases are stored as WordNet writes them, with underscores.
     spellings = {form.lower() for value in term.values for form in (value, value.replace(" ", "_"))}
+    if extraction in LEXICON_RULES:
+        return _looked_up(finding, extraction, spellings)
     has_value = _any(Q(packed__contains=WordValues.pack([value])) for value in sorted(spellings))
     values = WordValues.objects.filter(has_value, word=OuterRef("word"), rule=extraction)
     return Q(Exists(FoundWord.objects.filter(Exists(values), instance=OuterRef("pk"), rule=finding)))
@@ -121,6 +151,16 @@ def _cluster(term: Term, scope: "Scope") -> Q:
     return _has(Cluster.instances.through.objects.filter(cluster__in=_numbers(term)))
 
 
+@_field("outcome", "In a cell of an experiment's confusion matrix: its number, the label, the prediction.")
+def _outcome(term: Term, scope: "Scope") -> Q:
+    scope.actor.require(Role.READER)
+    if len(term.values) != 3:
+        raise SelectorError("outcome takes three values, as in outcome:7,1(1),2(1a).", term.at)
+    [experiment] = _numbers(replace(term, values=term.values[:1]))
+    rows = Outcome.objects.filter(experiment=experiment, given=term.values[1], predicted=term.values[2])
+    return _has(rows if scope.veil is None else rows.exclude(instance__in=scope.veil))
+
+
 @_field("exploitation", "Tagged as this kind of exploitation.", Answer.Exploitation.values)
 def _exploitation(term: Term, scope: "Scope") -> Q:
     return _among("answer", scope.inventory.answers.filter(exploitation__in=map(str.lower, term.values)))
@@ -161,6 +201,7 @@ STATES: dict[str, Callable[["Scope"], Q]] = {
     "exploitation": lambda scope: _among("answer", scope.inventory.answers.exclude(exploitation="")),
     "flagged": lambda scope: _has(scope.notes().filter(discuss=True)),
     "noted": lambda scope: _has(scope.notes().exclude(text="")),
+    "pinned": lambda scope: _has(scope.inventory.pins.all()),
     "predicted": lambda scope: _has(scope.widened().predictions()),
     "skipped": lambda scope: _has(Skip.objects.filter(inventory=scope.inventory, user=scope.actor.user_id)),
     "corrected": lambda scope: ~Q(corrections={}),

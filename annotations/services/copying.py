@@ -7,7 +7,19 @@ import orjson
 from django.db import transaction
 
 from annotations.database import batched, insert
-from annotations.models import Corpus, Entry, Instance, Inventory, Mark, Note, PatternBox, Sense, Tag
+from annotations.models import (
+    Corpus,
+    Entry,
+    Instance,
+    Inventory,
+    Mark,
+    Note,
+    PatternBox,
+    Pin,
+    Sense,
+    SenseClass,
+    Tag,
+)
 from annotations.permissions import OPERATOR, Actor
 from annotations.queries.answers import spell
 from annotations.queries.dictionary import live_senses
@@ -19,6 +31,7 @@ from annotations.services.jobs import Plan, Say, Work
 
 BATCH = 2000
 TAG_COLUMNS = ("instance_id", "inventory_id", "answer_id", "origin", "author_id")
+PIN_COLUMNS = ("instance_id", "inventory_id", "author_id")
 NOTE_COLUMNS = ("instance_id", "inventory_id", "text", "discuss")
 
 
@@ -28,9 +41,9 @@ def _plan(actor: Actor, title: str, action: str, ids: Iterable[int], arguments: 
 
 
 def copy_inventory(actor: Actor, source: Inventory, name: str, *, with_tags: bool) -> Plan:
-    """Its senses in use, their boxes, its guidelines and its marks. The plan copies the tags."""
+    """Its senses in use, their boxes, its classes, guidelines and marks. The plan copies the tags."""
     with transaction.atomic():
-        about = {field: getattr(source, field) for field in ("credit", "model_labelled", "shared")}
+        about = {field: getattr(source, field) for field in ("credit", "model_labelled", "shared", "cutoffs")}
         copy = catalogue.create(actor, Inventory, name, **about)
         copy.corpora.set(source.corpora.all())
         originals = list(live_senses(OPERATOR, source).select_related("box").order_by("id"))
@@ -48,6 +61,16 @@ def copy_inventory(actor: Actor, source: Inventory, name: str, *, with_tags: boo
         Mark.objects.bulk_create(
             Mark(inventory=copy, **row) for row in source.marks.values("text", "meaning")
         )
+        SenseClass.objects.bulk_create(
+            SenseClass(inventory=copy, **row)
+            for row in source.classes.values("name", "parent", "description")
+        )
+        if with_tags:
+            insert(
+                Pin,
+                PIN_COLUMNS,
+                ((key, copy.id, by) for key, by in source.pins.values_list("instance", "author")),
+            )
     tagged = source.tags.filter(answer__isnull=False).values_list("instance", flat=True) if with_tags else []
     arguments = {
         "source_id": source.id,
@@ -119,7 +142,9 @@ def copy_instances(say: Say, copy_id: int, with_tags: bool, instance_ids: list[i
         twins = {row[0]: ids[row[1:]] for row in originals.values_list("id", *key)}
         copied = {"instances": len(twins)}
         for name, model, names in (
-            (("tags", Tag, TAG_COLUMNS), ("notes", Note, NOTE_COLUMNS)) if with_tags else ()
+            (("tags", Tag, TAG_COLUMNS), ("notes", Note, NOTE_COLUMNS), ("pins", Pin, PIN_COLUMNS))
+            if with_tags
+            else ()
         ):
             found = list(model.objects.filter(instance__in=instance_ids).values_list(*names))
             insert(model, names, ((twins[instance], *rest) for instance, *rest in found))

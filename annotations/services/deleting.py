@@ -8,12 +8,24 @@ from django.db.models import QuerySet
 
 from annotations.database import batched
 from annotations.errors import RefusedError
-from annotations.models import Batch, Corpus, Document, Edit, Inventory, Job, Role, Sentence, TrainedModel
+from annotations.models import (
+    Batch,
+    Corpus,
+    Document,
+    Edit,
+    Experiment,
+    Inventory,
+    Job,
+    Outcome,
+    Role,
+    Sentence,
+    TrainedModel,
+)
 from annotations.permissions import Actor
+from annotations.queries.history import OF_INSTANCES
 from annotations.services.catalogue import record
 from annotations.wording import count
 
-INSTANCE_EDITS = ("tag", "note", "correction")
 NAMED = 5
 
 
@@ -29,15 +41,19 @@ def obstacles(thing: Inventory | Corpus) -> list[str]:
     if isinstance(thing, Inventory):
         edits = Edit.objects.filter(change__inventory=thing)
         batches, models = Batch.objects.filter(inventory=thing), thing.trained_models.all()
+        experiments = thing.experiments.all()
     else:
-        edits = Edit.objects.filter(kind__in=INSTANCE_EDITS, subject__in=thing.instances.values("id"))
+        edits = Edit.objects.filter(kind__in=OF_INSTANCES, subject__in=thing.instances.values("id"))
         batches = Batch.objects.filter(assignments__instance__corpus=thing)
         models = TrainedModel.objects.filter(fits__current=True, fits__corpora=thing)
+        tested = Outcome.objects.filter(instance__corpus=thing)
+        experiments = Experiment.objects.filter(id__in=tested.values("experiment"))
     edited = edits.count()
     return [
         *([f"people have made {count(edited, 'edit')} in it"] if edited else []),
         *_named("it has batches", batches),
         *_named("it has models", models),
+        *_named("it is in experiments", experiments),
         *_named("it is in releases", thing.releases.all()),
         *_named("jobs that may be using it are running", Job.objects.filter(state=Job.State.RUNNING)),
     ]

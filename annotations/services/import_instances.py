@@ -2,18 +2,17 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
 import orjson
-from django.db import connection, models
 from django.db.models import Count, Sum
 
-from annotations.database import insert
+from annotations.database import insert, select
 from annotations.formats.choices import write_choice
 from annotations.formats.records import Choice, Details, InstanceRecord, Place, Problem, TagRecord
-from annotations.models import Corpus, Instance, Inventory, Note, Sense, Sentence, StoredParse, Tag
+from annotations.models import Corpus, Instance, Inventory, Note, Pin, Sense, Sentence, StoredParse, Tag
 from annotations.permissions import Actor
 from annotations.queries.answers import spell
 from annotations.queries.blindness import veiled
@@ -53,18 +52,6 @@ class _FirstPlaces:
             return Place(file, packed & 0xFFFFFFFF, unit)
         page[slot] = self._files.setdefault((place.file, place.unit), len(self._files) + 1) << 32 | place.line
         return None
-
-
-def _select(
-    model: type[models.Model], columns: Sequence[str], key: str, values: Collection[Any]
-) -> list[Any]:
-    """The rows whose `key` is among the values. The ORM takes longer to prepare those than to run this."""
-    if not values:
-        return []
-    among = f"{key} IN ({','.join(['%s'] * len(values))})"
-    with connection.cursor() as cursor:
-        cursor.execute(f"SELECT {', '.join(columns)} FROM {model._meta.db_table} WHERE {among}", list(values))
-        return list(cursor.fetchall())
 
 
 def _json(value: Mapping[str, Any] | None) -> str:
@@ -109,7 +96,7 @@ class InstanceWriter:
             # Sorted, so that two imports of the same sentences take their locks in the same order.
             insert(Sentence, ["digest", "text"], sorted(texts.items()))
             sentences = {
-                bytes(digest): key for digest, key in _select(Sentence, ["digest", "id"], "digest", texts)
+                bytes(digest): key for digest, key in select(Sentence, ["digest", "id"], "digest", texts)
             }
             keys = [
                 (
@@ -133,7 +120,7 @@ class InstanceWriter:
                 for key, new in zip(keys, records, strict=True)
             )
             self.instances += insert(Instance, COLUMNS, rows)
-            found = _select(Instance, ["id", *IMPORT_KEY], "sentence_id", sentences.values())
+            found = select(Instance, ["id", *IMPORT_KEY], "sentence_id", sentences.values())
             ids = {row[1:]: row[0] for row in found}
             tags, notes, parses = [], [], {}
             for key, record in zip(keys, records, strict=True):
@@ -208,10 +195,10 @@ class InstanceWriter:
     def _tag(self, tags: Sequence[_NewTag]) -> None:
         self._refresh_senses()
         columns = ["instance_id", "inventory_id", "answer_id", "origin", "author_id"]
-        stored = _select(Tag, columns, "instance_id", {tag.instance for tag in tags})
+        stored = select(Tag, columns, "instance_id", {tag.instance for tag in tags})
         own, imported = self.inventory.id, Tag.Origin.IMPORTED.value
         existing = {key: (answer, origin) for key, inventory, answer, origin, _ in stored if inventory == own}
-        rows, disputed = [], []
+        rows, pins, disputed = [], [], []
         for instance, preposition, choice, place, details in tags:
             answer = self._answer(preposition, choice) if choice else None
             if instance in existing:
@@ -225,6 +212,8 @@ class InstanceWriter:
             else:
                 existing[instance] = (answer, details.origin or imported)
                 rows.append((instance, own, *existing[instance], self._author(details)))
+                pins += [(instance, own)] * details.pinned  # only with its tag, so one taken off stays off
+        insert(Pin, ["instance_id", "inventory_id"], pins)
         self.tags += insert(Tag, columns, rows)
         spelt = spell(kept for _, kept, _ in disputed)
         self.problems += [

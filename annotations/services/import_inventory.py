@@ -1,6 +1,7 @@
 """The part of an import that only our own JSON has: an inventory as it stood, and who tagged."""
 
 from django.contrib.auth.hashers import make_password
+from msgspec.structs import asdict
 
 from annotations.formats.json_schema import SenseItem
 from annotations.formats.records import InventoryRecord
@@ -9,7 +10,7 @@ from annotations.services.import_senses import senses_by_label
 
 
 def restore_inventory(inventory: Inventory, record: InventoryRecord) -> tuple[int, int]:
-    """Add the marks, guidelines, senses and boxes that it lacks, and count the last two.
+    """Add the marks, guidelines, classes, senses and boxes that it lacks, and count the last two.
 
     Only an inventory with no senses takes the merged and retired ones: in any other, their labels
     may mean something else.
@@ -22,6 +23,8 @@ def restore_inventory(inventory: Inventory, record: InventoryRecord) -> tuple[in
             inventory=inventory, preposition=preposition, defaults={"guidelines": guidelines}
         )
 
+    for name, about in head.classes.items():
+        inventory.classes.get_or_create(name=name, defaults=asdict(about))
     known = senses_by_label(inventory)
     wanted: dict[object, SenseItem] = {}
     for item in record.senses:

@@ -46,15 +46,18 @@ def refresh_features(instance_ids: list[int]) -> None:
 
 
 def ensure_parsed(scope: Scope) -> Job | None:
-    """The job that is making the features which a view of one preposition lacks, started if need be."""
-    instances = Instance.objects.filter(preposition=scope.preposition, corpus__in=scope.corpora)
+    """The job that is making the features which a view lacks, started if need be."""
+    instances = Instance.objects.filter(corpus__in=scope.corpora)
+    if scope.preposition:
+        instances = instances.filter(preposition=scope.preposition)
     if not unparsed(instances).exists():
         return None
     subject = {"kind": "parse", "preposition": scope.preposition, "corpora": [c.id for c in scope.corpora]}
     for job in Job.objects.filter(state=Job.State.RUNNING):
         if job.subject == subject:
             return job
-    return jobs.start(Plan(scope.actor, f"Parse “{scope.preposition}”", subject, [parse_work(instances)]))
+    title = f"Parse “{scope.preposition}”" if scope.preposition else f"Parse the corpora of {scope.inventory}"
+    return jobs.start(Plan(scope.actor, title, subject, [parse_work(instances)]))
 
 
 def _parses(sentence_ids: Collection[int]) -> tuple[dict[int, Parse], int]:

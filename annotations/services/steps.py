@@ -16,9 +16,11 @@ from annotations.services import (
     clustering,
     copying,
     examples,
+    experiments,
     fetching,
     frequencies,
     jobs,
+    lexicons,
     parsing,
     predicting,
     releasing,
@@ -48,6 +50,9 @@ ACTIONS: dict[str, Callable[..., dict[str, Any]]] = {
     "count": frequencies.count_occurrences,
     "draw": sampling.draw,
     "release": releasing.freeze,
+    "experiment": experiments.run_part,
+    "report": experiments.write_report,
+    "lexicon": lexicons.load_published,
 }
 
 

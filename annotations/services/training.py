@@ -15,6 +15,7 @@ from annotations.models import Corpus, Fit, Instance, Inventory, Role, Tag, Trai
 from annotations.permissions import OPERATOR, Actor
 from annotations.queries.dictionary import senses_of
 from annotations.queries.history import lately_tagged
+from annotations.queries.recipes import recipe_named
 from annotations.queries.scope import Scope, Target, counted_once
 from annotations.services import predicting
 from annotations.services.answers import answer_for
@@ -51,8 +52,7 @@ def plan_training(
 ) -> Plan:
     """Train on the corpora's tags. With `suggest`, then predict the inventory's untagged instances."""
     actor.require(Role.EDITOR)
-    if recipe not in RECIPES:
-        raise RefusedError(f'There is no recipe "{recipe}". Choose from: {", ".join(RECIPES)}.')
+    encoder = recipe_named(recipe, inventory).encoder
     everywhere = list(inventory.corpora.all())
     if name.strip() == inventory.live_model and set(corpora) != set(everywhere):
         raise RefusedError(f"{name} keeps learning from all of the corpora. Give this model another name.")
@@ -85,7 +85,7 @@ def plan_training(
         {"kind": "train", "inventory": inventory.name, "model": model.name, "preposition": owner},
         [
             parse_work(needed),
-            encode_work(needed, RECIPES[recipe].encoder, first=lately_tagged(inventory)),
+            encode_work(needed, encoder, first=lately_tagged(inventory)),
             [Work("fit", f"Training “{name or 'all'}”", arguments | {"preposition": name}) for name in names],
         ],
     )
@@ -138,13 +138,16 @@ def _digest(data: Examples, *sources: object) -> str:
     parses = hashlib.sha256(
         b"".join(context.parse.to_bytes() for context in data.contexts if context)
     ).hexdigest()
-    return hashlib.sha256(orjson.dumps([VERSION, data.words, spans, parses, *sources])).hexdigest()
+    return hashlib.sha256(
+        orjson.dumps([VERSION, data.words, list(map(tuple, data.lexicon)), spans, parses, *sources])
+    ).hexdigest()
 
 
 def fit_preposition(
     say: Say, model_id: int, recipe: str, corpus_ids: list[int], suggest_ids: list[int], preposition: str
 ) -> dict[str, Any]:
-    model, chosen = TrainedModel.objects.get(id=model_id), RECIPES[recipe]
+    model = TrainedModel.objects.get(id=model_id)
+    chosen = recipe_named(recipe, model.inventory, preposition)
     scope = Scope(OPERATOR, model.inventory, list(Corpus.objects.filter(id__in=corpus_ids)), preposition)
     senses = sorted(senses_of(OPERATOR, model.inventory, preposition).values_list("id", flat=True))
     targets, labels = training_set(scope)

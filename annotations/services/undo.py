@@ -9,14 +9,16 @@ from annotations.queries.answers import answers_beyond
 from annotations.queries.blindness import open_rounds
 from annotations.services.batches import JUDGEMENT
 from annotations.services.changes import Revision, State, already_made, commit, writing
+from annotations.services.classes import CLASS
 from annotations.services.corrections import CORRECTION
 from annotations.services.entries import ENTRY, MARK
 from annotations.services.notes import NOTE
+from annotations.services.pins import PIN
 from annotations.services.senses import SENSE
 from annotations.services.tagging import TAG
 from annotations.wording import count
 
-KINDS = {kind.name: kind for kind in (SENSE, ENTRY, MARK, TAG, NOTE, CORRECTION, JUDGEMENT)}
+KINDS = {kind.name: kind for kind in (SENSE, ENTRY, MARK, TAG, NOTE, CORRECTION, JUDGEMENT, CLASS, PIN)}
 
 
 def undo(actor: Actor, change: Change, *, uid: str = "") -> Change:

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from classifiers.features import wordnet
+from classifiers.features.lexicons import LEXICON_RULES
 from classifiers.features.rules import EXTRACTION_RULES, extraction_rule
 from classifiers.features.words import CLASS_OF_TAG, WORD_CLASSES, Word
 
@@ -11,7 +12,8 @@ AFFIX_LENGTHS = (2, 3, 4)
 
 def describe(word: Word) -> dict[str, list[str]]:
     """Each rule's values for a word, sorted and in lower case. A rule that has none is left out."""
-    described = ((code, sorted(filter(None, rule.extract(word)))) for code, rule in EXTRACTION_RULES.items())
+    rules = ((code, rule.extract) for code, rule in EXTRACTION_RULES.items() if rule.extract)
+    described = ((code, sorted(filter(None, extract(word)))) for code, extract in rules)
     return {code: values for code, values in described if values}
 
 
@@ -85,6 +87,9 @@ def affixes(word: Word) -> set[str]:
     spelling = _spelling(word.lemma)
     lengths = [length for length in AFFIX_LENGTHS if length < len(spelling)]
     return {f"{spelling[:length]}-" for length in lengths} | {f"-{spelling[-length:]}" for length in lengths}
+
+
+EXTRACTION_RULES.update(LEXICON_RULES)
 
 
 def _spelling(text: str) -> str:

@@ -32,7 +32,8 @@ class FindingRule(Rule):
 class ExtractionRule(Rule):
     """Describes a word."""
 
-    extract: Extractor
+    extract: Extractor | None
+    """None if its values come from a lexicon."""
     values: Collection[str] | None
     """All that it can give, or None if they cannot be listed."""
 

@@ -23,7 +23,8 @@ def examples_at(targets: Iterable[tuple[str, Parse, int, int]], encoder: str | N
         contexts.append(
             Context(preposition, parse, start, end, _span(found.get("h")), _span(found.get("hr")))
         )
-    return Examples(words, values, contexts, encode(encoder, contexts) if encoder else None)
+    vectors = encode(encoder, contexts) if encoder else None
+    return Examples(words, values, contexts, vectors, [context.preposition for context in contexts])
 
 
 def _span(picks: Sequence[Found] | None) -> Span | None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from classifiers.contexts import Context
+from classifiers.features.lexicons import LexicalEntry
 
 if TYPE_CHECKING:
     from classifiers.encoding import Vectors
@@ -24,6 +25,9 @@ class Examples(NamedTuple):
     """For each instance, its context, or None if it has no target. Not every recipe needs them."""
     vectors: "Vectors | None" = None
     """For each instance, the row that `encode` gave."""
+    prepositions: Sequence[str] = ()
+    """For each instance. Only a lexicon needs them."""
+    lexicon: Sequence[LexicalEntry] = ()
 
     def take(self, positions: Iterable[int]) -> "Examples":
         """The instances at these positions."""
@@ -33,6 +37,8 @@ class Examples(NamedTuple):
             self.values,
             [self.contexts[row] for row in rows] if self.contexts else (),
             None if self.vectors is None else self.vectors[rows],
+            [self.prepositions[row] for row in rows] if self.prepositions else (),
+            self.lexicon,
         )
 
 

@@ -1,16 +1,19 @@
 """Turn factored features into a binary design matrix, with a row for each instance."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import chain, count
 
 import numpy as np
 from scipy import sparse
 
+from classifiers.features.lexicons import looked_up
 from classifiers.recipes.interface import Examples
 
 
-def frequent_features(examples: Examples, min_frequency: int) -> tuple[sparse.csr_array, list[str]]:
+def frequent_features(
+    examples: Examples, min_frequency: int, only: Collection[str] | None = None
+) -> tuple[sparse.csr_array, list[str]]:
     """The matrix of the features that at least so many instances have, and their names in order."""
     expansion = _Expansion(examples)
     frequency = np.bincount(expansion.matrix.indices, minlength=expansion.matrix.shape[1])
@@ -18,7 +21,7 @@ def frequent_features(examples: Examples, min_frequency: int) -> tuple[sparse.cs
         expansion.name(column): column for column in np.flatnonzero(frequency >= min_frequency).tolist()
     }
     # Sorted by name, the matrix does not depend on the order in which the words' values were given.
-    names = sorted(columns)
+    names = sorted(columns if only is None else columns.keys() & only)
     matrix = expansion.matrix[:, [columns[name] for name in names]]
     matrix.sort_indices()
     return matrix, names
@@ -35,6 +38,10 @@ class _Expansion:
     """Every feature of the examples: for each wfr, the product (instances × words) @ (words × values)."""
 
     def __init__(self, examples: Examples) -> None:
+        if examples.lexicon:
+            examples = Examples(
+                *looked_up(examples.words, examples.values, examples.prepositions, examples.lexicon)
+            )
         rules = sorted({wfr for found in examples.words for wfr in found})
         words: defaultdict[int, int] = defaultdict(count().__next__)
         picks = [[[words[key] for key in found.get(wfr, ())] for found in examples.words] for wfr in rules]

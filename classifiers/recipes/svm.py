@@ -1,6 +1,7 @@
 """The paper's recipe: a linear support vector machine, one label against the rest."""
 
 import warnings
+from collections.abc import Collection
 from functools import partial
 
 import numpy as np
@@ -23,30 +24,37 @@ ROUGH_TOLERANCE = 1.0
 
 
 def train(
-    examples: Examples, labels: Labels, *, seed: int, cost: float, min_frequency: int, tolerance: float
+    examples: Examples,
+    labels: Labels,
+    *,
+    seed: int,
+    cost: float,
+    min_frequency: int,
+    tolerance: float,
+    features: Collection[str] | None = None,
 ) -> LinearClassifier:
     """`cost` is the SVM's C. An instance with alternative labels counts for a share of each."""
     names, shares = label_shares(labels)
     groups = copies(examples)
     novelty = calibration.novelty(shares, groups)
-    space, design = PaperSpace.fit(examples, min_frequency)
+    space, design = PaperSpace.fit(examples, min_frequency, features)
     if len(names) == 1 or not space.features:
         return LinearClassifier.uninformed(names, shares, novelty)
-    solve = partial(_solve, names=names, cost=cost, seed=seed)
+    fitted = partial(solve, names=names, cost=cost, seed=seed)
 
     def score(kept: Rows, held: Rows) -> Matrix:
-        weights, intercepts = solve(design.take(kept), shares[kept], tolerance=ROUGH_TOLERANCE)
+        weights, intercepts = fitted(design.take(kept), shares[kept], tolerance=ROUGH_TOLERANCE)
         return design.take(held).times(weights) + intercepts
 
     validation = CrossValidation(deal(groups, seed), shares.shape, score)
     rows, scores = validation.sample(CALIBRATION_CASES)
     calibrated = USUAL.fitted(scores, shares[rows], novelty)
-    weights, intercepts = solve(design, shares, tolerance=tolerance)
+    weights, intercepts = fitted(design, shares, tolerance=tolerance)
     trial = Trial(shares, validation.scores)
     return LinearClassifier(names, space, weights, intercepts, calibrated, trial)
 
 
-def _solve(
+def solve(
     design: Design, shares: Matrix, *, names: tuple[str, ...], cost: float, tolerance: float, seed: int
 ) -> Solution:
     from sklearn.svm import LinearSVC

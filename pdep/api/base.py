@@ -12,6 +12,7 @@ from rest_framework.generics import GenericAPIView
 from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
 from rest_framework.response import Response
+from rest_framework_dataclasses.serializers import DataclassSerializer
 
 from annotations.errors import RefusedError
 from annotations.models import Inventory, Role
@@ -47,6 +48,17 @@ def text_field(help_text: str = "") -> serializers.CharField:
 def flag_filter(**options: Any) -> serializers.BooleanField:
     """Null where it is left out. A plain one would read that as false, as a form's checkbox does."""
     return serializers.BooleanField(default=None, allow_null=True, **options)
+
+
+class _Described(DataclassSerializer[Any]):
+    serializer_field_mapping = {**DataclassSerializer.serializer_field_mapping, object: serializers.JSONField}
+
+
+@cache
+def shape_of(kind: type) -> type[Serializer]:
+    """Describes a dataclass in the schema. orjson writes it as it is, which is many times quicker."""
+    meta = type("Meta", (), {"dataclass": kind})
+    return type(f"{kind.__name__}Serializer", (_Described,), {"Meta": meta})
 
 
 class InInventory(Serializer):
@@ -139,6 +151,10 @@ class Resource(GenericAPIView[Any]):
 
     def inventory(self, asked: Mapping[str, Any]) -> Inventory:
         return catalogue.inventory(self.actor, asked["inventory"])
+
+    def page_of(self, items: Any) -> Response:
+        """One page of dataclasses."""
+        return self.get_paginated_response(self.paginate_queryset(items))
 
     def page(self, items: Any, expand: Callable[[Any], Any] = list) -> Response:
         """One page of the items. `expand` fetches what the serializer needs for that page alone."""

@@ -28,7 +28,9 @@ class ModelSerializer(Serializer):
 class TrainingSerializer(InInventory):
     name = text_field("Default: the inventory's live model.")
     corpora = texts_field(required=False, allow_empty=False, help_text="Default: all of the inventory's.")
-    recipe = serializers.ChoiceField(list(RECIPES), default=DEFAULT_RECIPE)
+    recipe = serializers.CharField(
+        default=DEFAULT_RECIPE, help_text=f"{', '.join(RECIPES)}, or `survivors-N-METRIC`."
+    )
     preposition = text_field("Default: all.")
 
 

@@ -4,6 +4,7 @@ from typing import Any
 
 from annotations.services.importing import Report
 from annotations.wording import count
+from classifiers.reports import Table
 from pdep.management.base import Outcome
 
 
@@ -18,3 +19,14 @@ def imported(report: Report) -> Outcome:
 
 def untrained(result: dict[str, Any], lead: str) -> str:
     return f" {lead}: {', '.join(sorted(result['untrained']))}." if result["untrained"] else ""
+
+
+def as_text(table: Table) -> str:
+    rows = [[column.title for column in table.columns]]
+    rows += [
+        [column.show(cell) for column, cell in zip(table.columns, row, strict=True)] for row in table.rows
+    ]
+    shapes = [
+        f"{'>' if c.numeric else '<'}{max(len(row[n]) for row in rows)}" for n, c in enumerate(table.columns)
+    ]
+    return "\n".join("  ".join(map(format, row, shapes)).rstrip() for row in rows)

@@ -15,6 +15,7 @@ from annotations.queries import dictionary, history
 from annotations.queries.concordance import examples
 from annotations.queries.opening import open_scope
 from annotations.services.changes import MAX_TEXT
+from pdep.web.analysis import sense_head
 from pdep.web.legend import Legend
 
 EXAMPLES = 5
@@ -59,15 +60,11 @@ def box(request: HttpRequest, sense_id: int) -> HttpResponse:
     # A shared sense is seen from the preposition that the reader came from.
     scope = open_scope(actor, sense.inventory.name, sense.preposition or request.GET.get("preposition", ""))
     legend = Legend(scope)
-    position = legend.senses.index(sense) if sense.live else len(legend.senses)
     recent = list(history.changes(actor, sense=sense.id)[:RECENT]) if actor.has(Role.READER) else []
     context = {
         "inventory": sense.inventory,
         "preposition": scope.preposition,
-        "sense": sense,
-        "hue": legend.hues.get(sense.id, "mark"),
-        "previous": legend.senses[position - 1] if position else None,
-        "next": next(iter(legend.senses[position + 1 :]), None),
+        **sense_head(scope, sense, legend),
         "others": [other for other in legend.senses if other != sense],
         "form": BoxForm(sense),
         "stored": {"definition": sense.definition} | (sense.box_contents() or PatternBox().contents()),

@@ -4,6 +4,7 @@ import re
 from difflib import SequenceMatcher
 
 from django import template
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
@@ -12,7 +13,9 @@ from annotations import wording
 from annotations.models import Job
 from annotations.queries.concordance import Line
 from annotations.queries.history import Difference
+from annotations.queries.proposals import in_words
 from annotations.queries.selectors import term
+from classifiers.analysis.proposals import lemma_selector
 
 register = template.Library()
 SNIPPET = 40  # characters on each side of the preposition, at most
@@ -111,3 +114,46 @@ def duration(job: Job) -> str:
 def sorted_items(mapping: dict[str, object]) -> list[tuple[str, object]]:
     """PostgreSQL does not keep the order of a JSON object's keys."""
     return sorted(mapping.items())
+
+
+@register.filter
+def whole_percent(share: float) -> str:
+    return f"{share:.0%}"
+
+
+@register.filter
+def rounded(value: float | None) -> str:
+    return "" if value is None else f"{value:,.0f}" if value >= 10 or not value else f"{value:.1f}"
+
+
+@register.filter
+def bar(value: float, full: float = 1) -> str:
+    frame = 'class="bar track" viewBox="0 0 1 1" preserveAspectRatio="none" aria-hidden="true"'
+    return mark_safe(f'<svg {frame}><rect class="hue-0" width="{value / (full or 1):.3f}" height="1"/></svg>')
+
+
+@register.filter
+def field_value(value: str, field: str) -> str:
+    return in_words(field, value)
+
+
+@register.filter
+def of_lemmas(lemmas: list[str], rule: str) -> str:
+    return lemma_selector(rule, lemmas)
+
+
+@register.simple_tag
+def opening(text: object, own: dict[str, str], selector: str = "") -> str:
+    """A link to those of a sense's instances that match. A concordance needs a preposition."""
+    if not own["preposition"]:
+        return escape(text)
+    query = {"corpus": own["corpus"], "q": f"{own['selector']} {selector}".strip()}
+    address = reverse(
+        "instances", args=[own["inventory"], own["preposition"]], query={k: v for k, v in query.items() if v}
+    )
+    return format_html('<a href="{}">{}</a>', address, text)
+
+
+@register.filter
+def spaced(value: str) -> str:
+    return value.replace("_", " ")

@@ -53,8 +53,8 @@ def stalled(site):
         try:
             yield
         finally:
-            for name, resource in RESOURCES.items():
-                (cache / resource.release).symlink_to(locate(name))
+            for name in ("parser", "wordnet"):
+                (cache / RESOURCES[name].release).symlink_to(locate(name))
 
 
 def wait_for_stall(api, job):

@@ -1,5 +1,7 @@
 """Every address, as every role and as a stranger."""
 
+import re
+
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import transaction
@@ -8,12 +10,14 @@ from django.urls import URLPattern, get_resolver, resolve
 from annotations.models import Corpus, Inventory, Job, Role
 from annotations.permissions import OPERATOR, Actor
 from annotations.queries.scope import Scope
-from annotations.services import batches, tagging, uploads
+from annotations.services import batches, proposals, senses, tagging, uploads
 from annotations.services.answers import Chosen
+from tests.annotations.services.test_experiments import experiment, start
 from tests.annotations.services.test_releasing import release
 from tests.annotations.services.test_sampling import draw
 from tests.sample import load, record
 
+LIST = ("get", "/api/v1/experiments/")
 ROLES = [None, *Role.values]
 
 
@@ -37,18 +41,23 @@ def rules(sample, people):
     Inventory.objects.create(name="spare")
     text_file = SimpleUploadedFile("a.csv", b"preposition,frequency\nover,9")
     upload = uploads.receive(OPERATOR, [SimpleUploadedFile("a.csv", b"sentence\nFly [over] it.\n")])
+    senses.edit(OPERATOR, sample.sense("1(1)"), {"tpp_class": "Spatial"})
+    proposals.set_cutoffs(OPERATOR, sample.inventory, {"instances": 2})
+    trial, stopped = experiment("cross-validation")[0].id, start("grid")[0].id
     pages = {
         None: f"""/ /healthz /sign-in/ /sign-in/used/ /prepositions/pdep/ /senses/pdep/over /box/{sense}/
             /instances/pdep/over /instance/pdep/{sample.ids[0]}/ /tree/{sample.ids[0]}.svg /unfilled/pdep/
             /models/pdep/ /downloads/pdep/ /downloads/pdep/json/ /search/pdep/?text=e /api/
-            /search/pdep/?text=e&kind=sentence /corpus/text/
+            /search/pdep/?text=e&kind=sentence /corpus/text/ /entry/pdep/over /box/{sense}/sketch/
+            /box/{sense}/contrast/ /box/{sense}/subsumers/ /box/{sense}/proposals/ /box/{sense}/examples/
+            /classes/pdep/ /classes/pdep/class/Spatial /across/pdep/class/Spatial?least=1
             /releases/pdep/ /releases/pdep/1.0/ /releases/pdep/1.0/README.txt""",
         "reader": f"/jobs/ /jobs/{job}/ /jobs/{job}/progress/ /history/ /history/{change}/ /account/ "
-        "/text/pdep/",
+        f"/text/pdep/ /proposals/pdep/?part=1 /experiments/pdep/ /experiment/{trial}/",
         "lexicographer": f"""/review/pdep/ /review/pdep/over /team/pdep/ /batch/{closed.id}/
             /batch/{closed.id}/adjudicate/ /instances/pdep/over?batch={closed.id}
             /sure/pdep/ /mistakes/pdep/over /clusters/pdep/over""",
-        "editor": f"/data/ /sample/pdep/ /data/import/{upload.token}/",
+        "editor": f"/data/ /sample/pdep/ /data/import/{upload.token}/ /lexicons/ /experiments/pdep/grid/",
         "admin": "/people/ /backup/",
     }
     resources = {
@@ -56,11 +65,16 @@ def rules(sample, people):
             senses/{sense}/selector-check/?selector=hr:pos:nn box-values/?field=category schema/
             instances/ instances/{sample.ids[0]}/ predictions/?model=m completions/?text=corpus:
             search/?text=e inventories/pdep/ exports/ exports/csv/
-            distributions/?preposition=over&feature=hr:l
+            distributions/?preposition=over&feature=hr:l entry/?preposition=over cutoffs/ lexicons/
+            senses/{sense}/sketch/ senses/{sense}/contrast/?other={other} senses/{sense}/subsumers/
+            senses/{sense}/examples/ senses/{sense}/proposals/ classes/ classes/senses/?group=Spatial
+            classes/divergences/?group=Spatial&feature=hr:l&least=1 experiments/kinds/
             corpora/text/frequencies/ releases/ releases/1.0/ releases/1.0/files/README.txt""",
         "reader": f"""changes/ changes/{change}/edits/ jobs/ jobs/{job}/ queries/ notices/
             guidelines/?preposition=over updates/?preposition=over&since=0 instances/?q=by:me
-            clusters/?preposition=over changes/{change}/""",
+            clusters/?preposition=over changes/{change}/ proposals/ experiments/ experiments/{trial}/
+            experiments/{trial}/tables/ experiments/{trial}/files/senses.csv
+            experiments/{trial}/comparison/?other={trial}""",
         "lexicographer": f"""batches/ batches/{closed.id}/judgements/ batches/{closed.id}/agreement/
             predictions/sure/ mistakes/ batches/{closed.id}/""",
         "editor": "people/ people/reader/",
@@ -107,6 +121,17 @@ def rules(sample, people):
             "batches/": {"preposition": "over", "people": ["editor"]},
             f"batches/{open_round.id}/close/": {},
             f"batches/{closed.id}/adopt/": {},
+            "classes/": {"name": "Spatial", "description": "Where."},
+            "cutoffs/": {"tick": 0.5},
+            "proposals/": {},
+            f"senses/{sense}/proposals/": {"field": "complement_type"},
+            f"instances/{sample.ids[0]}/pin/": {},
+            "experiments/": {"kind": "grid", "corpora": ["notes"]},
+            f"experiments/{stopped}/resume/": {},
+            f"delete experiments/{trial}/": {},
+            "lexicons/nh/": {"file": SimpleUploadedFile("a.csv", b"noun,hypernym\noak,tree")},
+            "lexicons/vn/fetch/": {},
+            "delete lexicons/nh/": {},
             "models/": {"name": "other"},
             "models/m/predict/": {"corpora": ["notes"]},
             "models/m/evaluate/": {"corpora": ["notes"]},
@@ -181,11 +206,13 @@ def test_a_role_may_do_what_its_rules_say_and_no_more(client, people, sample, ru
     for least, method, path, body in rules:
         response = attempt(client, people.get(role), method, path, body)
         refused = response.status_code in (401, 403) or "/sign-in/?next=" in response.get("Location", "")
-        revealing = "disambiguate" in path or ("backup" in path and role == "admin")
+        allowed = ROLES.index(role) >= ROLES.index(least)
+        reads_experiments = re.search(r"experiments?/\d|experiments/pdep/$", path) or (method, path) == LIST
+        revealing = allowed and ("disambiguate" in path or "backup" in path or reads_experiments)
         if revealing and role not in (None, "reader"):
             assert "blind round" in text(response)  # which these three are in
             continue
-        assert refused == (ROLES.index(role) < ROLES.index(least)), (method, path, response.status_code)
+        assert refused != allowed, (method, path, response.status_code)
         assert refused or response.status_code < 400, (method, path, text(response)[:300])
 
 

@@ -23,7 +23,25 @@ def test_no_screen_has_a_serious_violation(site, starter, sign_in):
     sense = starter.get("senses/", preposition="over")["results"][0]["id"]
     starter.finished(starter.post("releases/", version="1.0", authors=["Us"], licence="CC0")["id"])
 
+    starter.post("cutoffs/", instances=4)
+    settings = {"recipe": "litkowski", "folds": 2}
+    starter.finished(
+        starter.post("experiments/", kind="cross-validation", corpora=["starter"], settings=settings)["job"]
+    )
     screens = {
+        **{
+            f"/box/{sense}/{tab}/": "" for tab in ("sketch", "contrast", "subsumers", "proposals", "examples")
+        },
+        "/entry/starter/over": "",
+        "/proposals/starter/": "",
+        "/classes/starter/": "",
+        "/classes/starter/class/Spatial": "",
+        "/across/starter/class/Spatial?least=4": "",
+        "/experiments/starter/": "",
+        "/experiments/starter/elimination/": "",
+        "/experiment/1/": "",
+        "/experiment/1/?preposition=over": "",
+        "/lexicons/": "",
         "/": "",
         "/senses/starter/over": "",
         f"/box/{sense}/": "",

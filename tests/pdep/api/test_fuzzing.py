@@ -19,8 +19,9 @@ from schemathesis.specs.openapi.checks import (
 
 from annotations.models import Corpus, Inventory, Job
 from annotations.permissions import OPERATOR
-from annotations.services import batches
+from annotations.services import batches, senses
 from annotations.services.people import new_token
+from tests.annotations.services.test_experiments import experiment
 from tests.annotations.services.test_releasing import release
 
 CHECKS = [not_a_server_error, status_code_conformance, content_type_conformance, response_schema_conformance]
@@ -44,17 +45,19 @@ def known(sample, people):
     """Names and ids that exist, by field and by resource. Made-up ones would seldom get past a 404."""
     sample.train()
     release(sample)
+    senses.edit(OPERATOR, sample.sense("1(1)"), {"tpp_class": "Spatial"})
+    trial = experiment("cross-validation")[0].id
     Inventory.objects.update(published=True)
     Corpus.objects.update(published=True)
     batch = batches.assign(sample.scope(), "round", [people["lexicographer"], people["editor"]], blind=True)
     batches.close(OPERATOR, batch)
     fields = {"inventory": "pdep", "preposition": "over", "corpus": ["notes"], "corpora": ["notes"]}
     fields |= {"model": "m", "feature": "hr:l", "field": "category", "people": ["editor"], "text": "the"}
-    fields |= {"instances": sample.ids[:1], "into": sample.sense("10(2)").id}
+    fields |= {"instances": sample.ids[:1], "into": sample.sense("10(2)").id, "group": "Spatial"}
     resources = {"inventories": "pdep", "corpora": "notes", "models": "m", "people": "reader"}
     resources |= {"senses": sample.sense("1(1)").id, "instances": sample.ids[0], "batches": batch.id}
     resources |= {"jobs": Job.objects.first().id, "changes": sample.tag([2], mark="x").id}
-    resources |= {"releases": "1.0", "exports": "csv"}
+    resources |= {"releases": "1.0", "exports": "csv", "experiments": trial, "lexicons": "nh"}
     return fields, resources
 
 
@@ -64,9 +67,11 @@ def make_plausible(case, fields, resources):
     if resource in resources:
         case.path_parameters = dict.fromkeys(case.path_parameters or (), resources[resource])
         if "/files/" in case.path:
-            case.path_parameters["name"] = "README.txt"
+            case.path_parameters["name"] = "README.txt" if resource == "releases" else "senses.csv"
     needed = {parameter.name for parameter in case.operation.query if parameter.is_required}
-    case.query = {name: fields.get(name, 0) for name in needed}
+    case.query = {
+        name: fields.get(name, resources.get(resource, 0) if name == "other" else 0) for name in needed
+    }
     if isinstance(case.body, dict):
         case.body |= {name: fields[name] for name in case.body.keys() & fields.keys()}
         if resource == "tags":

@@ -55,6 +55,13 @@ def test_peoples_text_stays_text(sample, editor):
     pages += [
         "/history/",
         "/unfilled/pdep/",
+        "/entry/pdep/over",
+        "/classes/pdep/",
+        f"/classes/pdep/class/{MARKUP}",
+        *(
+            f"/box/{sample.sense('<img').id}/{tab}/"
+            for tab in ("sketch", "contrast", "subsumers", "examples")
+        ),
         f"/instance/pdep/{sample.ids[-1] + 1}/",
         f"/tree/{sample.ids[-1] + 1}.svg",
     ]
@@ -87,6 +94,7 @@ def test_no_screen_makes_a_query_for_each_row(sample, editor):
             "/review/pdep/over",
             "/review/pdep/",
             "/jobs/",
+            "/classes/pdep/",
             "/history/",
             "/data/",
             "/models/pdep/",

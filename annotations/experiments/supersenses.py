@@ -1,0 +1,111 @@
+"""Scoring senses against a corpus that is tagged with supersenses: section 7.2 of the PDEP paper."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any
+
+from msgspec import Meta
+
+from annotations.errors import RefusedError
+from annotations.experiments import cases, scoring
+from annotations.experiments.method import (
+    Found,
+    Method,
+    Name,
+    RecipeName,
+    Settings,
+    Study,
+    TestCorpora,
+    Verdict,
+)
+from annotations.permissions import OPERATOR
+from annotations.queries import catalogue
+from annotations.services.jobs import Say, Work
+from classifiers.recipes import DEFAULT_RECIPE
+from classifiers.reports import Column, Report, Table, columns
+
+
+class SupersenseSettings(Settings, frozen=True, kw_only=True):
+    recipe: RecipeName = DEFAULT_RECIPE
+    test: TestCorpora
+    answers: Annotated[
+        Name, Meta(description="The inventory of the test's supersenses", extra={"source": "inventory"})
+    ]
+
+
+class Supersenses(Method[SupersenseSettings]):
+    name = "supersenses"
+    title = "Supersense evaluation"
+    description = (
+        "Test on a corpus that is tagged with supersenses. Every sense that has the instance's is right."
+    )
+    settings = SupersenseSettings
+
+    def prepare(self, study: Study[SupersenseSettings]) -> list[list[Work]]:
+        if not (study.tests and any(scoring.classes_by(study.inventory, "supersense").values())):
+            raise RefusedError(
+                f"This takes a corpus to test on, and pattern boxes of {study.inventory} with supersenses."
+            )
+        return cases.preparation(
+            study, self.parts(study), catalogue.inventory(OPERATOR, study.settings.answers)
+        )
+
+    def parts(self, study: Study[SupersenseSettings]) -> list[str]:
+        return cases.prepositions(study)
+
+    def run(self, study: Study[SupersenseSettings], part: str, say: Say) -> Found:
+        loaded = cases.load(study, part, catalogue.inventory(OPERATOR, study.settings.answers))
+        if not (split := loaded.held_out()):
+            return loaded.found({})
+        owner, classes = study.inventory.owner(part), scoring.classes_by(study.inventory, "supersense")
+        own = {label: names for (name, label), names in classes.items() if name == owner}
+        said = loaded.verdicts(split[1], loaded.learner(say).guess(*split))
+        [(commonest, _)] = Counter(label for verdict in said for label in verdict.labels).most_common(1)
+        scored = [
+            (
+                *v._replace(labels=[label for label, names in own.items() if names & set(v.labels)]),
+                commonest in v.labels,
+            )
+            for v in said
+        ]
+        return loaded.found({"scored": scored})
+
+    def report(
+        self, study: Study[SupersenseSettings], results: Mapping[str, Any], verdicts: Sequence[Verdict]
+    ) -> Report:
+        scored = [(Verdict(*row[:-1]), row[-1]) for result in results.values() for row in result["scored"]]
+        figures, rows = scoring.overall([verdict for verdict, _ in scored]), []
+        for name, title, own in (
+            ("all", "With a preposition that was trained", scored),
+            (
+                "reachable",
+                "And a supersense that one of its senses has",
+                [pair for pair in scored if pair[0].labels],
+            ),
+        ):
+            if own:
+                found = scoring.figures([verdict for verdict, _ in own])
+                figures[name] = found | {"commonest_supersense": sum(hit for _, hit in own) / len(own)}
+                rows.append(
+                    (
+                        title,
+                        found["total"],
+                        found["accuracy"],
+                        *found["interval"],
+                        found["baseline"],
+                        figures[name]["commonest_supersense"],
+                    )
+                )
+        titles = [
+            Column("Instances"),
+            Column("Count", "count"),
+            *columns("share", "Accuracy", "At least", "At most", "Commonest sense", "Commonest supersense"),
+        ]
+        note = "A preposition's commonest sense is taken from the training, and its supersense from the test."
+        tables = [
+            Table("overview", "Overview", titles, rows, note),
+            scoring.score_table(
+                "prepositions", "For each preposition", "Preposition", figures["prepositions"]
+            ),
+        ]
+        return Report(figures, scoring.in_words(figures), tables)

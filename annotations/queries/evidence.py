@@ -1,0 +1,110 @@
+"""The tagged instances that sketches, subsumers, proposals and divergences are drawn from."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+from functools import cached_property
+from itertools import chain
+from typing import Any
+
+from django.db.models import QuerySet
+
+from annotations.models import Sense
+from annotations.permissions import Actor
+from annotations.queries.answers import spell
+from annotations.queries.features import Words, checked_feature, described, factored, picked
+from annotations.queries.opening import open_scope
+from annotations.queries.scope import Scope
+from classifiers.analysis.profiles import Profile, Seen, Use
+from classifiers.distributions import distribution
+from classifiers.features import VERSION, Word
+
+
+def scope_of(actor: Actor, sense: Sense, preposition: str = "", corpora: Collection[str] = ()) -> Scope:
+    """A shared sense is seen from one preposition or, with none, from all."""
+    return open_scope(actor, sense.inventory.name, sense.preposition or preposition, list(corpora))
+
+
+def everywhere(scope: Scope) -> Scope:
+    return replace(scope, preposition="")
+
+
+class Evidence:
+    """Instances that have features and a sense. A target in two corpora counts once.
+
+    Exploitations are left out unless asked for. With `senses`, only those are read, which is quicker.
+    """
+
+    def __init__(
+        self, scope: Scope, senses: Collection[int] | None = None, *, exploitations: bool = False
+    ) -> None:
+        self.scope, self.exploitations = scope, exploitations
+        self._senses = None if senses is None else set(senses)
+        self._words: dict[str, Words] = {}
+        self._counts: dict[str, Mapping[int, Counter[str]]] = {}
+
+    @cached_property
+    def _rows(self) -> QuerySet[Any]:
+        return self.scope.tagged_with(self._senses).filter(features_version=VERSION)
+
+    @cached_property
+    def members(self) -> dict[int, list[int]]:
+        """For each sense, its instances. One with alternative senses is in each."""
+        targets = self.scope.counted(self._rows, self._senses)
+        tags, by_answer = spell({target.answer for target in targets}), defaultdict(list)
+        for target in targets:
+            by_answer[target.answer].append(target.id)
+        found: dict[int, list[int]] = {}
+        for answer, ids in by_answer.items():
+            for sense in (
+                tags[answer].sense_ids if self.exploitations or not tags[answer].exploitation else ()
+            ):
+                if self._senses is None or sense in self._senses:
+                    found.setdefault(sense, []).extend(ids)
+        return found
+
+    @cached_property
+    def instances(self) -> set[int]:
+        return set(chain.from_iterable(self.members.values()))
+
+    def size(self, sense: int) -> int:
+        return len(self.members.get(sense, ()))
+
+    def words(self, finding: str) -> Words:
+        if finding not in self._words:
+            self._words[finding] = picked(self._rows, self.instances, finding)
+        return self._words[finding]
+
+    def counts(self, feature: str) -> Mapping[int, Counter[str]]:
+        """For each sense, how many of its instances have each value. Under `ALL`, those of every sense."""
+        if feature not in self._counts:
+            finding, extraction = checked_feature(feature)
+            words, values = factored(self._rows, self.words(finding), finding, extraction)
+            pairs = ((sense, words[key]) for sense, ids in self.members.items() for key in ids)
+            found = distribution(pairs, values)
+            # The sum of the senses' counts has an instance once for each of its alternatives.
+            uses = Counter(chain.from_iterable(self.members.values()))
+            repeats = ((ALL, words[key]) for key, n in uses.items() if n > 1 for _ in range(n - 1))
+            found.totals.subtract(distribution(repeats, values).totals)
+            self._counts[feature] = defaultdict(Counter, {**found.by_group, ALL: found.totals})
+        return self._counts[feature]
+
+    @cached_property
+    def uses(self) -> dict[int, Use]:
+        rules = [self.words(finding) for finding in ("h", "hr", "wl")]
+        keys = {key for words in rules for found in words.values() for key in found}
+        lemmas, tags, files = (described(keys, extraction) for extraction in ("l", "pos", "ln"))
+        seen = {
+            key: Seen(Word(lemma, lemma, tags[key][0].upper()), tuple(files.get(key, ())))
+            for key, [lemma] in lemmas.items()
+        }
+        firsts = ({key: seen.get(found[0]) for key, found in words.items() if found} for words in rules)
+        governors, complements, before = firsts
+        return {key: Use(governors.get(key), complements.get(key), before.get(key)) for key in self.instances}
+
+    def profile(self, *senses: int) -> Profile:
+        ids = dict.fromkeys(key for sense in senses for key in self.members.get(sense, ()))
+        return Profile([self.uses[key] for key in ids])
+
+
+ALL = 0  # no sense has this id

@@ -1,0 +1,106 @@
+"""A sense's sentences, the best for the dictionary first."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from heapq import nlargest
+
+from annotations.database import batched, select
+from annotations.models import Instance, StoredParse
+from annotations.queries.concordance import Line, lines
+from annotations.queries.evidence import Evidence
+from classifiers.analysis.examples import Remark, by_form, by_words, score
+from classifiers.parses import Parse
+from classifiers.reports import Column, Table, columns
+
+SHORTLIST = 4  # times as many as are shown have their words looked at
+REPEAT = 0.7
+
+
+@dataclass
+class Example:
+    instance: int
+    corpus: str
+    source_id: str
+    sentence: str
+    start: int
+    end: int
+    governor: list[int] | None  # its start and end
+    complement: list[int] | None
+    pinned: bool
+    score: float
+    remarks: list[Remark]
+
+
+def _example(line: Line, pinned: bool, remarks: list[Remark]) -> Example:
+    spans = [list(span) if span else None for span in (line.governor, line.complement)]
+    about = (line.id, line.corpus, line.source_id, line.sentence, line.start or 0, line.end or 0)
+    return Example(*about, spans[0], spans[1], pinned, score(remarks), [r for r in remarks if r.text])
+
+
+def _varied(
+    ranked: list[tuple[float, int]],
+    words: Sequence[Mapping[int, list[int]]],
+    remarks: dict[int, list[Remark]],
+) -> None:
+    """Mark down one whose governor or complement a better example has."""
+    met = Counter[int]()
+    for _, key in ranked:
+        own = [word for picked in words for word in picked[key]]
+        if repeats := sum(met[word] for word in own):
+            remarks[key].append(Remark("like a better one", False, REPEAT**repeats))
+        met.update(own)
+
+
+def good_examples(evidence: Evidence, senses: Sequence[int], shown: int) -> dict[int, list[Example]]:
+    """For each sense: all that are pinned, and then the best `shown` of the others."""
+    scope, words = evidence.scope, [evidence.words(rule) for rule in ("h", "hr")]
+    pins = set(scope.inventory.pins.values_list("instance", flat=True))
+    sentences: dict[int, tuple[int, str]] = {}
+    for batch in batched(key for sense in senses for key in evidence.members.get(sense, ())):
+        rows = Instance.objects.filter(id__in=batch).values_list("id", "sentence", "sentence__text")
+        sentences |= {key: (sentence, text) for key, sentence, text in rows}
+
+    def ranked(ids: list[int]) -> list[tuple[int, list[Remark]]]:
+        uses = [Counter(word for key in ids for word in picked[key]) for picked in words]
+        remarks = {
+            key: by_form(
+                sentences[key][1],
+                *(sum(map(n.__getitem__, p[key])) for n, p in zip(uses, words, strict=True)),
+            )
+            for key in ids
+        }
+        pinned = sorted(pins.intersection(ids))
+        short = nlargest(SHORTLIST * shown, sorted(remarks.keys() - pins), lambda key: score(remarks[key]))
+        parses = dict(
+            select(
+                StoredParse, ["sentence_id", "data"], "sentence_id", {sentences[k][0] for k in pinned + short}
+            )
+        )
+        for key in pinned + short:
+            sentence, text = sentences[key]
+            remarks[key] += (
+                by_words(Parse.from_bytes(text, bytes(parses[sentence]))) if sentence in parses else []
+            )
+        _varied(sorted((-score(remarks[key]), key) for key in short), words, remarks)
+        return [(key, remarks[key]) for key in pinned + nlargest(shown, short, lambda k: score(remarks[k]))]
+
+    chosen = {sense: ranked(evidence.members.get(sense, [])) for sense in senses}
+    found = {line.id: line for line in lines(scope, [key for own in chosen.values() for key, _ in own])}
+    return {
+        sense: [_example(found[k], k in pins, said) for k, said in own if k in found]
+        for sense, own in chosen.items()
+    }
+
+
+def examples_table(found: Sequence[Example]) -> Table:
+    titles = [
+        *columns("text", "Sentence", "Corpus", "Id", "Pinned"),
+        Column("Score", "number"),
+        Column("Reasons"),
+    ]
+    rows = [
+        (e.sentence, e.corpus, e.source_id, "yes" * e.pinned, e.score, "; ".join(r.text for r in e.remarks))
+        for e in found
+    ]
+    return Table("examples", "Examples", titles, rows)

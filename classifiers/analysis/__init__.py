@@ -1,0 +1,1 @@
+"""The arithmetic behind sketches, classes and proposed pattern boxes."""

@@ -1,0 +1,74 @@
+"""How well a sentence would serve as an example in the dictionary, after Kilgarriff and others' GDEX."""
+
+import math
+import re
+from dataclasses import dataclass
+from functools import cache
+
+from classifiers import resources
+from classifiers.features.words import CLASS_OF_TAG
+from classifiers.parses import Parse
+
+SHORTEST, LONGEST = 6, 16  # words
+TYPICAL = 3  # instances of the sense with the same word
+FINITE = ("VBD", "VBP", "VBZ", "MD")
+_WHOLE = re.compile(r"[A-Z].*[.!?]", re.DOTALL)
+_LEANS = re.compile(r"(?:And|But|Or|So|Yet|Thus|Then|However|Also|This|That|These|Those|Such)\b")
+_CLUTTER = re.compile(r"""[^\w\s,.!?'’-]|\.\.|--|\d{5}|\b[A-Z]{3}""")
+_WORD = re.compile(r"\w[\w'’-]*")
+
+
+@dataclass(frozen=True)
+class Remark:
+    text: str
+    good: bool
+    factor: float
+    """The score is the product of these."""
+
+
+def _remark(factor: float, praise: str, blame: str) -> Remark:
+    return Remark(praise if factor == 1 else blame, factor == 1, factor)
+
+
+def score(remarks: list[Remark]) -> float:
+    return math.prod(remark.factor for remark in remarks)
+
+
+def by_form(sentence: str, governor_uses: int, complement_uses: int) -> list[Remark]:
+    """What needs no parse. The uses are those of its governor and its complement in the sense.
+
+    >>> [remark.text for remark in by_form("But it ran over", 1, 1) if not remark.good]
+    ['not a whole sentence', 'very short', 'leans on its context', 'rare governor and complement']
+    """
+    text, size = sentence.strip(), len(_WORD.findall(sentence))
+    rare = [role for role, n in (("governor", governor_uses), ("complement", complement_uses)) if n < TYPICAL]
+    length = 0.5 if size < SHORTEST else min(1, LONGEST / size) ** 2
+    return [
+        _remark(1 if _WHOLE.fullmatch(text) else 0.3, "whole", "not a whole sentence"),
+        _remark(length, "short", "very short" if size < SHORTEST else f"{size} words"),
+        _remark(0.6 if _LEANS.match(text) else 1, "", "leans on its context"),
+        _remark(0.6 if _CLUTTER.search(text) else 1, "", "symbols or quotes"),
+        _remark(0.7 ** len(rare), "typical words", f"rare {' and '.join(rare)}"),
+    ]
+
+
+def by_words(parse: Parse) -> list[Remark]:
+    content = [t for t in parse.tokens if CLASS_OF_TAG.get(t.tag) in ("noun", "verb", "adjective")]
+    names = [token for token in content if token.tag.startswith("NNP")]
+    hard = [
+        token.text
+        for token in content
+        if token.tag not in ("NNP", "NNPS", "CD", "MD") and token.lemma.lower() not in _common_lemmas()
+    ]
+    return [
+        _remark(0.8 ** len(hard), "common words", f"uncommon: {', '.join(hard[:4])}"),
+        _remark(0.88 ** len(names), "", "has names"),
+        _remark(1 if any(token.tag in FINITE for token in parse.tokens) else 0.3, "", "no finite verb"),
+    ]
+
+
+@cache
+def _common_lemmas() -> frozenset[str]:
+    """Those that WordNet's makers met in their tagged texts, twice in one sense."""
+    lines = (resources.locate("wordnet") / "cntlist.rev").read_text(encoding="utf-8").splitlines()
+    return frozenset(line.partition("%")[0] for line in lines if not line.endswith(" 1"))

@@ -1,0 +1,38 @@
+"""A table of results as a file: NAME.csv, NAME.tex or NAME.svg."""
+
+from collections.abc import Iterable, Iterator
+
+from django.http import HttpResponse
+from django.utils.http import content_disposition_header
+
+from annotations.formats.report_tables import as_csv, as_latex
+from annotations.queries.catalogue import missing
+from classifiers.reports import Table
+
+TYPES = {"csv": "text/csv", "tex": "application/x-tex", "svg": "image/svg+xml"}
+POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"  # as Matplotlib's SVG needs
+
+
+def files(tables: Iterable[Table]) -> Iterator[tuple[str, Table]]:
+    for table in tables:
+        yield from ((f"{table.name}.{end}", table) for end in TYPES if end != "svg" or table.chart)
+
+
+def contents(name: str, table: Table) -> bytes:
+    if name.endswith(".svg") and table.chart:
+        from annotations.formats.charts import as_svg
+
+        return as_svg(table, table.chart)
+    return as_csv(table) if name.endswith(".csv") else as_latex(table)
+
+
+def table_file(name: str, tables: Iterable[Table]) -> HttpResponse:
+    known = dict(files(tables))
+    if name not in known:
+        raise missing("file", name, known)
+    headers = {
+        "Content-Disposition": content_disposition_header(True, name),
+        "Content-Security-Policy": POLICY,
+    }
+    kind = f"{TYPES[name.rpartition('.')[2]]}; charset=utf-8"
+    return HttpResponse(contents(name, known[name]), content_type=kind, headers=headers)

@@ -1,0 +1,73 @@
+"""What the pages that are drawn from tagged instances share."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from annotations.models import Role, Sense
+from annotations.permissions import Actor
+from annotations.queries import catalogue, dictionary, jobs
+from annotations.queries.evidence import Evidence, scope_of
+from annotations.queries.scope import Scope
+from annotations.queries.selectors import term
+from annotations.services.parsing import ensure_parsed
+from classifiers.reports import Table
+from pdep.tables import table_file
+from pdep.web.legend import Legend
+
+
+def page_or_file(
+    request: HttpRequest,
+    template: str,
+    scope: Scope,
+    context: dict[str, Any],
+    tables: Callable[[], Iterable[Table]],
+    *,
+    parsed: bool = True,
+) -> HttpResponse:
+    """With `download`, one of the page's tables. A page that needs features waits for them."""
+    if name := request.GET.get("download"):
+        return table_file(name, tables())
+    parsing = ensure_parsed(scope) if parsed else None
+    frame = {
+        "inventory": scope.inventory,
+        "preposition": scope.preposition,
+        "scope": scope,
+        "corpora": catalogue.corpora(scope.actor, scope.inventory),
+        "parsing": parsing,
+        "progress": jobs.progress([parsing])[0] if parsing and scope.actor.has(Role.READER) else None,
+    }
+    return render(request, template, frame | context)
+
+
+def sense_head(scope: Scope, sense: Sense, legend: Legend | None = None) -> dict[str, Any]:
+    legend = legend or Legend(scope)
+    position = legend.senses.index(sense) if sense.live else len(legend.senses)
+    return {
+        "sense": sense,
+        "hue": legend.hues.get(sense.id, "mark"),
+        "previous": legend.senses[position - 1] if position else None,
+        "next": next(iter(legend.senses[position + 1 :]), None),
+    }
+
+
+def open_sense(request: HttpRequest, sense_id: int) -> tuple[Sense, Evidence, dict[str, Any]]:
+    """The sense, its evidence as the address narrows it, and what the head of its pages shows."""
+    actor, asked = Actor.of(request.user), request.GET
+    sense = dictionary.sense(actor, sense_id)
+    scope = scope_of(actor, sense, asked.get("preposition", ""), asked.getlist("corpus"))
+    evidence = Evidence(scope, exploitations=bool(asked.get("exploitations")))
+    return sense, evidence, sense_head(scope, sense) | {"own": own_instances(evidence, sense)}
+
+
+def own_instances(evidence: Evidence, sense: Sense) -> dict[str, str]:
+    """What a link to the concordance needs, to open the sense's evidence."""
+    scope, norm = evidence.scope, "" if evidence.exploitations else " not is:exploitation"
+    return {
+        "inventory": scope.inventory.name,
+        "preposition": scope.preposition,
+        "corpus": scope.corpora[0].name if len(scope.corpora) == 1 else "",
+        "selector": term("sense", sense.label) + norm,
+    }

@@ -1,0 +1,83 @@
+"""Classes and the other groupings: their senses, and how those differ."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.views.decorators.http import require_safe
+
+from annotations.permissions import Actor
+from annotations.queries import across as divergences
+from annotations.queries import classes as queries
+from annotations.queries.norms import norms
+from annotations.queries.opening import open_scope
+from annotations.queries.scope import Scope
+from classifiers.features import EXTRACTION_RULES, FINDING_RULES
+from pdep.web.analysis import page_or_file
+from pdep.web.navigation import whole_number
+
+VALUES_SHOWN = 20
+
+
+def _scope(request: HttpRequest, inventory: str) -> Scope:
+    return open_scope(Actor.of(request.user), inventory, corpora=request.GET.getlist("corpus"))
+
+
+@require_safe
+def classes(request: HttpRequest, inventory: str) -> HttpResponse:
+    scope, by = _scope(request, inventory), request.GET.get("by", "class")
+    normed = norms(scope, request.GET.get("sample", ""))
+    groups = queries.groups(scope.inventory, by, normed)
+    context = {
+        "by": by,
+        "groupings": queries.GROUPINGS,
+        "groups": groups,
+        "norms": normed,
+        "largest": max((group.senses for group in groups), default=1),
+    }
+    tables = [queries.groups_table(groups, by)]
+    return page_or_file(request, "analysis/classes.html", scope, context, tables.copy, parsed=False)
+
+
+@require_safe
+def one_class(request: HttpRequest, inventory: str, by: str, name: str) -> HttpResponse:
+    scope = _scope(request, inventory)
+    senses, normed = queries.senses_in(scope.inventory, by, name), norms(scope, request.GET.get("sample", ""))
+    groups, members = queries.groups(scope.inventory, by), queries.members(scope, senses, normed)
+    context: dict[str, Any] = {
+        "by": by,
+        "name": name,
+        "group": next(group for group in groups if group.name == name),
+        "children": [group for group in groups if group.parent == name],
+        "tops": [group for group in groups if not group.parent and group.name != name],
+        "members": sorted(members, key=lambda one: one.subclass) if by == "class" else members,
+        "norms": normed,
+    }
+    return page_or_file(
+        request,
+        "analysis/class.html",
+        scope,
+        context,
+        lambda: queries.member_tables(name, senses, members, normed),
+        parsed=False,
+    )
+
+
+@require_safe
+def across(request: HttpRequest, inventory: str, by: str, name: str) -> HttpResponse:
+    scope, asked = _scope(request, inventory), request.GET
+    wfr, fer, least = (
+        asked.get("wfr") or "hr",
+        asked.get("fer") or "ln",
+        whole_number(request, "least") or divergences.LEAST,
+    )
+    found = divergences.across(scope, queries.senses_in(scope.inventory, by, name), f"{wfr}:{fer}", least)
+    context = {
+        "by": by,
+        "name": name,
+        "across": found,
+        "values": found.values[:VALUES_SHOWN],
+        "furthest": found.senses[-1].divergence if found.senses else 0,
+        "least": least,
+        "rules": [("wfr", wfr, FINDING_RULES.values()), ("fer", fer, EXTRACTION_RULES.values())],
+    }
+    return page_or_file(request, "analysis/across.html", scope, context, lambda: found.tables)

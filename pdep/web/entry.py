@@ -1,0 +1,15 @@
+"""A preposition's entry, for reading and printing."""
+
+from django.http import HttpRequest, HttpResponse
+from django.views.decorators.http import require_safe
+
+from annotations.queries import entry as queries
+from pdep.web.analysis import page_or_file
+from pdep.web.navigation import open_preposition
+
+
+@require_safe
+def entry(request: HttpRequest, inventory: str, preposition: str) -> HttpResponse:
+    scope = open_preposition(request, inventory, preposition)
+    found = queries.entry(scope)
+    return page_or_file(request, "dictionary/entry.html", scope, {"entry": found}, lambda: [found.table])

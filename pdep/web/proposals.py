@@ -1,0 +1,58 @@
+"""Proposed pattern boxes: for one sense, and for a preposition or the whole dictionary."""
+
+from collections import Counter
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.views.decorators.http import require_safe
+
+from annotations.models import Role
+from annotations.models.dictionary import field_title
+from annotations.permissions import Actor
+from annotations.queries import proposals as queries
+from annotations.queries.dictionary import check_preposition
+from annotations.queries.opening import open_scope
+from classifiers.options import options_of
+from pdep.web.analysis import open_sense, page_or_file
+
+
+@require_safe
+def of_sense(request: HttpRequest, sense_id: int) -> HttpResponse:
+    sense, evidence, head = open_sense(request, sense_id)
+    [found] = queries.proposals(evidence.scope, [sense])
+    context = head | {
+        "found": found,
+        "empty": sum(one.state == "empty" for one in found.proposals),
+        "least": queries.cutoffs_of(sense.inventory).instances,
+    }
+    return page_or_file(
+        request, "analysis/proposals.html", evidence.scope, context, lambda: queries.tables([found])
+    )
+
+
+@require_safe
+def overview(request: HttpRequest, inventory: str) -> HttpResponse:
+    """A whole dictionary takes seconds, so its page comes at once and then asks for the rest."""
+    actor, asked = Actor.of(request.user), request.GET
+    actor.require(Role.READER)
+    scope = open_scope(actor, inventory, asked.get("preposition", ""), asked.getlist("corpus"))
+    if scope.preposition:
+        check_preposition(scope)
+    cutoffs = queries.cutoffs_of(scope.inventory)
+    context = {
+        "cutoffs": cutoffs,
+        "settings": [(o, getattr(cutoffs, o.name)) for o in options_of(type(cutoffs))],
+    }
+    if not (asked.get("part") or asked.get("download")):
+        return page_or_file(request, "analysis/overview.html", scope, context, list)
+    found = queries.proposals(scope, queries.open_senses(scope))
+    empty = Counter(one.field for box in found for one in box.proposals if one.state == "empty")
+    shown = [box for box in found if box.contradictions or (box.proposals and not asked.get("flagged"))]
+    context |= {
+        "page": Paginator(shown, 50).get_page(asked.get("page")),
+        "fields": [(name, field_title(name), empty[name]) for name in queries.FIELDS if empty[name]],
+        "proposed": sum(bool(box.proposals) for box in found),
+        "flagged": sum(bool(box.contradictions) for box in found),
+        "total": len(found),
+    }
+    return page_or_file(request, "analysis/overview_rows.html", scope, context, lambda: queries.tables(found))
