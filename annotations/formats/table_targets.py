@@ -7,7 +7,12 @@ from annotations.formats.targets import NO_OFFSET, Span, place_target
 _OPENING = ("<head>", "<b>", "**", "[[", "[", "{", "|", "*", "<")
 _CLOSING = ("</head>", "</b>", "**", "]]", "]", "}", "|", "*", ">")
 _MARKS = zip(_OPENING, _CLOSING, strict=True)
-_MARKED = re.compile("|".join(rf"{re.escape(a)}([^\[\]{{}}|*<>]{{1,100}}){re.escape(b)}" for a, b in _MARKS))
+_WORD_BY_WORD = r"\|((?:[^|\s]{1,30}\| \|){1,9}[^|\s]{1,30})\|"
+_MARKED = re.compile(
+    "|".join(
+        [_WORD_BY_WORD, *(rf"{re.escape(a)}([^\[\]{{}}|*<>]{{1,100}}){re.escape(b)}" for a, b in _MARKS)]
+    )
+)
 _SENTENCE_EDGE = re.compile(r"(?:\s*</?[sp](?:\s[^<>]*)?>)+\s*")
 
 
@@ -18,8 +23,12 @@ def from_sentence(sentence: str, preposition: str) -> tuple[str, Span | None]:
 
     >>> from_sentence("Day by day [sic], [by] car", "by")
     ('Day by day [sic], by car', (18, 20))
+    >>> from_sentence("Get |out| |of| it", "out of")
+    ('Get out of it', (4, 10))
     """
-    marks = [(mark, mark[mark.lastindex or 0].strip()) for mark in _MARKED.finditer(sentence)]
+    marks = [
+        (mark, mark[mark.lastindex or 0].replace("| |", " ").strip()) for mark in _MARKED.finditer(sentence)
+    ]
     if preposition:
         marks = [
             (mark, word) for mark, word in marks if place_target(preposition, word, 0).span == (0, len(word))

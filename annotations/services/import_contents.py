@@ -68,6 +68,7 @@ class Contents:
         self.tags: Spool[TagRecord] = Spool()
         self.problems: list[Problem] = []
         self.corpora: dict[str, None] = {}  # the names that the files give, in order
+        self.keyed = False  # some instance has an id that a key might name; those of PDEP's dumps repeat
         self.uses: Counter[tuple[str, Choice]] = Counter()  # by preposition
         self.first_use: dict[tuple[str, Choice], Place] = {}
 
@@ -77,6 +78,7 @@ class Contents:
                 case InstanceRecord():
                     self.instances.append(record)
                     self.corpora[record.corpus] = None
+                    self.keyed = self.keyed or not record.place.file.lower().endswith(".sql")
                     self._count(record)
                 case TagRecord():
                     self.tags.append(record)

@@ -167,7 +167,7 @@ def write_contents(
         writer.add_keys(keys)
 
     problems += contents.problems + writer.problems
-    if writer.instances:
+    if writer.instances and contents.keyed:
         problems += repeated_ids(Place(origin), corpora.values())
     report = Report([target], list(corpora.values()), senses, boxes, writer.instances, writer.tags, problems)
     report.new_inventory = new

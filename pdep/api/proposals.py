@@ -20,7 +20,7 @@ from pdep.api.changes import ChangeMadeSerializer, change_made
 from pdep.api.evidence import InCorpora, OfSense, parsing_header
 
 
-class Acceptance(Write, InCorpora):
+class ProposalAcceptance(Write, InCorpora):
     field = serializers.ChoiceField(proposals.FIELDS)
     value = serializers.CharField(
         required=False, help_text="As it was proposed. Refused if that has changed."
@@ -58,10 +58,10 @@ class OfOneSense(OfSense):
         sense, evidence = self.evidence(id, self.query(InCorpora))
         return Response(proposals.proposals(evidence.scope, [sense])[0])
 
-    @extend_schema(request=Acceptance, responses=ChangeMadeSerializer)
+    @extend_schema(request=ProposalAcceptance, responses=ChangeMadeSerializer)
     def post(self, request: Request, id: int) -> Response:
         """Accept the proposal for one field."""
-        asked, sense = self.body(Acceptance), dictionary.sense(self.actor, id)
+        asked, sense = self.body(ProposalAcceptance), dictionary.sense(self.actor, id)
         scope = scope_of(self.actor, sense, asked["preposition"], asked["corpus"])
         checks = {"shown": asked.get("value"), "was": asked.get("was"), "uid": asked["change_id"]}
         return change_made(accept(scope, sense, asked["field"], **checks))
