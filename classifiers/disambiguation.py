@@ -39,6 +39,14 @@ class Excerpt(NamedTuple):
     end: int
 
 
+class Role(NamedTuple):
+    """What a second model, whose senses all prepositions share, makes of the same target."""
+
+    label: str
+    definition: str
+    confidence: float
+
+
 class Reading(NamedTuple):
     """A preposition and its sense. Offsets count code points in the text as it was given."""
 
@@ -57,14 +65,16 @@ class Reading(NamedTuple):
     governor: Excerpt | None
     complement: Excerpt | None
     sentence: Span
+    role: Role | None = None
 
     def as_dict(self) -> dict[str, Any]:
         """The fields as JSON would have them, with `class` for `sense_class`."""
         return {
             "class" if name == "sense_class" else name: value._asdict()
-            if isinstance(value, Excerpt)
+            if isinstance(value, Excerpt | Role)
             else value
             for name, value in self._asdict().items()
+            if name != "role" or value
         } | {"sentence": {"start": self.sentence[0], "end": self.sentence[1]}}
 
 
@@ -88,8 +98,10 @@ class Disambiguator:
         self._spotter = Spotter({*prepositions, *self._keys})
         self._outcomes = outcomes
 
-    def disambiguate(self, texts: Iterable[str]) -> Iterator[Reading]:
-        """The readings of each text in turn, from left to right."""
+    def disambiguate(self, texts: Iterable[str], roles: "Disambiguator | None" = None) -> Iterator[Reading]:
+        """The readings of each text in turn, from left to right. With `roles`, each has its role too."""
+        if roles and POOLED not in roles._keys:
+            raise ValueError(f"{roles.name} is no model of roles: each preposition has its own senses there.")
         if isinstance(texts, str):
             raise TypeError("Give a list of texts, even if there is only one.")
         waiting = (
@@ -99,10 +111,10 @@ class Disambiguator:
         )
         while batch := list(islice(waiting, BATCH)):
             with _ONE_AT_A_TIME:
-                readings = list(self._read(batch))
+                readings = list(self._read(batch, roles))
             yield from readings
 
-    def _read(self, batch: Sequence[tuple[int, Excerpt]]) -> Iterator[Reading]:
+    def _read(self, batch: Sequence[tuple[int, Excerpt]], roles: "Disambiguator | None") -> Iterator[Reading]:
         places, targets = [], []
         for place, parsed in zip(batch, parse([sentence.text for _, sentence in batch]), strict=True):
             for preposition, start, end in self._spotter.spot(parsed):
@@ -111,8 +123,10 @@ class Disambiguator:
                     targets.append((preposition, parsed, start, end))
         examples = examples_at(targets)
         rankings = self._rank(examples, [preposition for preposition, *_ in targets])
+        others = roles._rank(examples, examples.prepositions) if roles else {}
         for row, context in enumerate(filter(None, examples.contexts)):
-            yield self._reading(*places[row], context, rankings[row])
+            role = roles and Role(*roles._outcome(others[row].label)[:2], others[row].confidence)
+            yield self._reading(*places[row], context, rankings[row])._replace(role=role)
 
     def _rank(self, examples: Examples, prepositions: Sequence[str]) -> dict[int, Ranking]:
         served = defaultdict(list)

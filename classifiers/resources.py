@@ -92,6 +92,13 @@ RESOURCES: dict[str, Resource] = {
         sources=_nltk("framenet_v17", "22f6aad6fb799ba4dbed0440714e1118442ad7d7345351de37428581284f471c"),
         optional=True,
     ),
+    "treebank": Resource(
+        title="NLTK's sample of the Penn Treebank",
+        release="treebank-sample",
+        landmark="combined/wsj_0001.mrg",
+        sources=_nltk("treebank", "9da92d76c3666cfb6cddeaed0f7e86b344cce0f0928a286d439e555f19c37399"),
+        optional=True,
+    ),
 }
 
 

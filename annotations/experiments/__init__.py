@@ -7,6 +7,8 @@ from annotations.experiments.curves import Grid, LearningCurve
 from annotations.experiments.elimination import Elimination
 from annotations.experiments.evaluation import CrossCorpus, CrossValidation
 from annotations.experiments.method import Method
+from annotations.experiments.relations import Relations
+from annotations.experiments.roles import Roles
 from annotations.experiments.supersenses import Supersenses
 from annotations.queries.catalogue import missing
 
@@ -18,6 +20,8 @@ _ALL: list[Method[Any]] = [
     Elimination(),
     Ablation(),
     Supersenses(),
+    Roles(),
+    Relations(),
 ]
 METHODS = {method.name: method for method in _ALL}
 

@@ -3,6 +3,7 @@
 import hashlib
 import random
 import zlib
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -65,9 +66,17 @@ def prepositions(study: Study[Any]) -> list[str]:
     return [name for name, _ in sorted(sizes, key=lambda pair: (-pair[1], pair[0]))]
 
 
+def _without_rare(targets: list[Target], rarest: float) -> list[Target]:
+    tags = spell({target.answer for target in targets}) if rarest else {}
+    uses = Counter(label for target in targets if tags for label in tags[target.answer].labels)
+    rare = {key for key, tag in tags.items() if any(uses[one] / len(targets) < rarest for one in tag.labels)}
+    return [target for target in targets if target.answer not in rare]
+
+
 def _drawn(study: Study[Any], rows: QuerySet[Any]) -> list[Target]:
     found = sorted(map(Target._make, rows.values_list("id", "corpus", "sentence", "start", "answer")))
-    targets, most = counted_once(found), study.settings.sample
+    targets = _without_rare(counted_once(found), getattr(study.settings, "rarest", 0))
+    most = study.settings.sample
     return (
         sorted(random.Random(study.settings.seed).sample(targets, most))
         if 0 < most < len(targets)

@@ -35,6 +35,9 @@ class WithRecipe(Settings, frozen=True, kw_only=True):
 
 class Validation(WithRecipe, frozen=True, kw_only=True):
     folds: Folds = 10
+    rarest: Annotated[
+        float, Meta(ge=0, le=1, description="Leave out the senses with less than this share, such as 0.01")
+    ] = 0
 
 
 class Transfer(WithRecipe, frozen=True, kw_only=True):

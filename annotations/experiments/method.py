@@ -18,6 +18,7 @@ RecipeName = Annotated[Name, Meta(description="The way to train", extra={"source
 TestCorpora = Annotated[
     tuple[Name, ...], Meta(description="The corpora to test on", extra={"source": "corpus"})
 ]
+FileName = Annotated[str, Meta(pattern=r"\A[^\x00]*\Z", max_length=200)]  # see services.experiment_files
 Folds = Annotated[int, Meta(ge=2, le=20, description="Of the cross-validation")]
 
 

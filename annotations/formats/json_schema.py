@@ -11,7 +11,7 @@ VERSION = 1
 
 Text = Annotated[str, Meta(pattern=r"\A[^\x00]*\Z")]
 Name = Annotated[str, Meta(pattern=r"\A[^\x00]*\Z", max_length=MAX_NAME)]
-Origin = Literal["", "imported", "chosen", "accepted", "bulk-accepted"]
+Origin = Literal["", "imported", "chosen", "accepted", "bulk-accepted", "mapped"]
 
 
 class InventoryItem(Struct):
@@ -34,12 +34,20 @@ class ClassItem(Struct):
     description: Text = ""
 
 
+class LinkItem(Struct):
+    preposition: Name
+    source: Name
+    target: Name  # empty: an editor took the link away
+    model_labelled: bool = False
+
+
 class Head(Struct):
     inventory: InventoryItem
     corpora: list[CorpusItem] = []
     marks: dict[Name, Text] = {}
     guidelines: dict[Name, Text] = {}
     classes: dict[Name, ClassItem] = {}
+    mappings: dict[Name, list[LinkItem]] = {}  # by the inventory that is mapped onto this one
 
 
 class SenseItem(Struct):

@@ -22,6 +22,7 @@ from annotations.formats.options import AS_IT_COMES, Options
 from annotations.formats.records import FormatError, Place, Problem, Record
 from annotations.formats.senseval import read_senseval
 from annotations.formats.table_records import table_records
+from annotations.formats.treebank import read_treebank
 from annotations.formats.workbooks import read_workbook
 
 Reader = Callable[[str, BinaryIO, Options], Iterator[Record]]
@@ -69,6 +70,7 @@ READERS: dict[str, Reader] = {
     ".key": _without_options(read_key),
     ".conllulex": read_conllulex,
     **dict.fromkeys([".conllu", ".conllx", ".conll", ".parse"], read_conll),
+    **dict.fromkeys([".mrg", ".prd"], _without_options(read_treebank)),
     **dict.fromkeys(TABLES, _read_table),
 }
 SUFFIXES = (*READERS, *archives.SUFFIXES)

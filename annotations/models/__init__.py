@@ -6,6 +6,7 @@ from annotations.models.files import FileChunk
 from annotations.models.history import Change, Edit, Notice
 from annotations.models.jobs import Job, Step, Worker
 from annotations.models.learning import Backlog, Cluster, Fit, HeldOut, Prediction, Skip, TrainedModel
+from annotations.models.mappings import Link
 from annotations.models.people import Role, SignInLink, Token, User
 from annotations.models.releases import Release, ReleaseFile
 from annotations.models.tags import Answer, Note, Pin, Tag
@@ -34,6 +35,7 @@ __all__ = [
     "Inventory",
     "Job",
     "LexiconEntry",
+    "Link",
     "Mark",
     "Note",
     "Notice",

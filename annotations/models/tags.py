@@ -54,6 +54,7 @@ class Tag(models.Model):
         CHOSEN = "chosen"
         ACCEPTED = "accepted"
         BULK_ACCEPTED = "bulk-accepted"  # never a test case: it may only echo the model
+        MAPPED = "mapped"  # from a tag in another inventory, which it follows
 
     pk = models.CompositePrimaryKey("instance", "inventory")
     instance = models.ForeignKey(Instance, models.CASCADE, related_name="tags", db_index=False)

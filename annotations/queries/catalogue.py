@@ -38,8 +38,9 @@ def inventory(actor: Actor, name: str = "") -> Inventory:
 
 
 def inventory_for(actor: Actor, corpus: Corpus, name: str = "") -> Inventory:
-    """With no name: the corpus's own, if it has just one."""
+    """With no name: the corpus's own, if it has just one or is named after one."""
     own = [] if name else list(actor.visible(corpus.inventories.all()))
+    own = [one for one in own if one.name == corpus.name] or own
     return own[0] if len(own) == 1 else inventory(actor, name)
 
 

@@ -8,6 +8,7 @@ from typing import IO, Any
 from annotations.errors import ForbiddenError, RefusedError
 from annotations.models import Fit, Instance, PatternBox, Role, Sense, TrainedModel
 from annotations.permissions import Actor
+from annotations.queries import catalogue
 from annotations.queries.answers import marks, spell
 from annotations.queries.blindness import veiled
 from annotations.queries.dictionary import successors
@@ -79,22 +80,39 @@ def _disambiguator(pieces: Pieces) -> Disambiguator:
     return Disambiguator(name, _Weights(dict(fit_ids)), prepositions, dict(outcomes))
 
 
-def readings(actor: Actor, model: TrainedModel, texts: Iterable[str]) -> Iterator[dict[str, Any]]:
+def role_models(actor: Actor) -> list[TrainedModel]:
+    """Those of shared inventories. The one trained last comes first."""
+    pooled = catalogue.trained_models(actor).filter(inventory__shared=True, fits__current=True)
+    return list(pooled.order_by("-fits__trained_at"))
+
+
+def readings(
+    actor: Actor, model: TrainedModel, texts: Iterable[str], roles: str = ""
+) -> Iterator[dict[str, Any]]:
+    """`roles` may name a model of a shared inventory, which gives each reading a role as well."""
     actor.require(Role.READER)
     disambiguator = _disambiguator(_pieces(actor, model))
+    other = catalogue.trained_model(actor, roles) if roles else None
+    if other and not other.inventory.shared:
+        raise RefusedError(
+            f"{other} gives no roles: in {other.inventory} each preposition has its own senses."
+        )
+    beside = _disambiguator(_pieces(actor, other)) if other else None
     try:
         with _parser_in_use:
-            yield from (reading.as_dict() for reading in disambiguator.disambiguate(texts))
+            yield from (reading.as_dict() for reading in disambiguator.disambiguate(texts, beside))
     except ResourceError as error:
         raise RefusedError(str(error)) from None
 
 
-def readings_of(actor: Actor, model: TrainedModel, text: str) -> list[dict[str, Any]]:
+def check_length(text: str, command: str) -> None:
     if len(text) > MAX_TEXT:
-        raise RefusedError(
-            f"The text has more than {MAX_TEXT:,} characters. For more, use pdep disambiguate."
-        )
-    return list(readings(actor, model, [text]))
+        raise RefusedError(f"The text has more than {MAX_TEXT:,} characters. For more, use pdep {command}.")
+
+
+def readings_of(actor: Actor, model: TrainedModel, text: str, roles: str = "") -> list[dict[str, Any]]:
+    check_length(text, "disambiguate")
+    return list(readings(actor, model, [text], roles))
 
 
 def export_model(actor: Actor, model: TrainedModel, file: IO[bytes]) -> None:

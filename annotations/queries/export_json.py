@@ -12,7 +12,7 @@ from annotations.formats.json_schema import (
     SenseItem,
 )
 from annotations.models import Role, User
-from annotations.queries import export_records
+from annotations.queries import export_records, mappings
 from annotations.queries.scope import Scope
 
 
@@ -32,6 +32,7 @@ def head(scope: Scope) -> Head:
         dict(inventory.marks.values_list("text", "meaning")),
         dict(entries.values_list("preposition", "guidelines")),
         {row.name: ClassItem(row.parent, row.description) for row in inventory.classes.all()},
+        mappings.exported(scope),
     )
 
 

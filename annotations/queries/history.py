@@ -102,10 +102,9 @@ class _Describer:
         self.answers = spell(state.get("answer_id") for state in states)
         instance_ids = [self.instance_of(edit) for edit in edits]
         self.instances = Instance.objects.select_related("sentence").in_bulk(list(filter(None, instance_ids)))
-        sense_ids = [edit.subject for edit in edits if edit.kind == "sense"]
-        self.senses = Sense.objects.in_bulk(
-            [*sense_ids, *filter(None, (s.get("merged_into_id") for s in states))]
-        )
+        sense_ids = [edit.subject for edit in edits if edit.kind in ("sense", "link")]
+        named = (state.get("merged_into_id") or state.get("target_id") for state in states)
+        self.senses = Sense.objects.in_bulk([*sense_ids, *filter(None, named)])
 
     @staticmethod
     def instance_of(edit: Edit) -> int | None:
@@ -117,7 +116,7 @@ class _Describer:
         state = edit.after or edit.before or {}
         return str(
             self.senses[edit.subject]
-            if edit.kind == "sense"
+            if edit.kind in ("sense", "link")
             else state.get("preposition") or state.get("text") or state.get("name")
         )
 
@@ -127,7 +126,7 @@ class _Describer:
         for name, value in state.items():
             if name == "answer_id":
                 yield edit.kind, self.answers[value]
-            elif name == "merged_into_id":
+            elif name in ("merged_into_id", "target_id"):
                 yield field_title(name), self.senses.get(value)
             elif name == "box":
                 yield from ((field_title(field), content) for field, content in (value or {}).items())

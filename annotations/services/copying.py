@@ -12,6 +12,7 @@ from annotations.models import (
     Entry,
     Instance,
     Inventory,
+    Link,
     Mark,
     Note,
     PatternBox,
@@ -23,6 +24,7 @@ from annotations.models import (
 from annotations.permissions import OPERATOR, Actor
 from annotations.queries.answers import spell
 from annotations.queries.dictionary import live_senses
+from annotations.queries.mappings import targets
 from annotations.services import catalogue
 from annotations.services.answers import answer_for
 from annotations.services.changes import writing
@@ -64,6 +66,11 @@ def copy_inventory(actor: Actor, source: Inventory, name: str, *, with_tags: boo
         SenseClass.objects.bulk_create(
             SenseClass(inventory=copy, **row)
             for row in source.classes.values("name", "parent", "description")
+        )
+        twins = {old.id: new for old, new in pairs}
+        Link.objects.bulk_create(
+            Link(inventory=copy, source_id=key, target=twins[sense.id], model_labelled=by_model)
+            for key, (sense, by_model) in targets(OPERATOR, source).items()
         )
         if with_tags:
             insert(

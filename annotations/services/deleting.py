@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from annotations.database import batched
 from annotations.errors import RefusedError
@@ -39,7 +39,8 @@ def obstacles(thing: Inventory | Corpus) -> list[str]:
     """What stands in the way of deleting it."""
     models: QuerySet[TrainedModel]
     if isinstance(thing, Inventory):
-        edits = Edit.objects.filter(change__inventory=thing)
+        linked = Q(kind="link", subject__in=thing.senses.values("id"))
+        edits = Edit.objects.filter(Q(change__inventory=thing) | linked)
         batches, models = Batch.objects.filter(inventory=thing), thing.trained_models.all()
         experiments = thing.experiments.all()
     else:

@@ -16,8 +16,9 @@ from annotations.models import Corpus, Experiment, Finding, Inventory, Job, Outc
 from annotations.permissions import OPERATOR, Actor
 from annotations.queries import catalogue
 from annotations.queries.experiments import jobs_of
-from annotations.services import jobs
+from annotations.services import experiment_files, jobs
 from annotations.services.catalogue import record
+from annotations.services.importing import Source
 from annotations.services.jobs import Plan, Say, Work
 from classifiers.features import VERSION
 from classifiers.parsing import parser_name
@@ -53,6 +54,20 @@ def create(
     first, parts = method.prepare(study), method.parts(study)
     experiment.save()
     return experiment, _plan(actor, experiment, first, parts)
+
+
+def create_with_files(
+    actor: Actor,
+    kind: str,
+    inventory: Inventory,
+    corpora: Sequence[Corpus],
+    settings: Mapping[str, Any],
+    files: Mapping[str, Source],
+) -> tuple[Experiment, Plan]:
+    """`files` has those of the settings whose source is a file."""
+    actor.require(Role.EDITOR)
+    with experiment_files.kept(files) as names:
+        return create(actor, kind, inventory, corpora, {**settings, **names})
 
 
 def _plan(actor: Actor, experiment: Experiment, first: list[list[Work]], parts: Sequence[str]) -> Plan:
@@ -125,3 +140,4 @@ def delete(actor: Actor, experiment: Experiment) -> None:
             jobs.end(job.id, Job.State.CANCELLED)
         record(actor, f"Deleted {experiment}: {experiment.kind} on {', '.join(experiment.corpora)}")
         experiment.delete()
+        experiment_files.discard(experiment.settings.values())

@@ -87,7 +87,7 @@ class Contents:
                     self.senses.append(record)
                 case BoxRecord():
                     self.boxes.append(record)
-                case InventoryRecord():
+                case InventoryRecord() if record not in self.inventories:  # each Treebank file has it
                     self.inventories.append(record)
                     self.corpora |= dict.fromkeys(corpus.name for corpus in record.head.corpora)
                 case Problem():

@@ -25,6 +25,7 @@ from annotations.services.import_contents import BATCH, Spool
 from annotations.services.import_contents import Contents as Contents
 from annotations.services.import_instances import InstanceWriter, repeated_ids
 from annotations.services.import_inventory import restore_inventory
+from annotations.services.import_links import restore_links
 from annotations.services.import_senses import write_senses
 from annotations.services.jobs import Say
 from annotations.services.names import checked_name
@@ -123,6 +124,10 @@ def _create(
         name=checked_name(inventory, "inventory"),
         defaults=about | {"shared": shared} | _described(heads[0].inventory if heads else None),
     )
+    if heads and heads[0].inventory.shared and not target.shared:
+        raise RefusedError(
+            f"All prepositions share these senses, and in {target} each has its own. Name another inventory."
+        )
     found = {
         given: Corpus.objects.get_or_create(name=name, defaults=about | _described(listed.get(given)))[0]
         for given, name in corpora.items()
@@ -159,6 +164,7 @@ def write_contents(
             restored = [restore_inventory(target, record) for record in contents.inventories]
             senses, boxes, problems = write_senses(target, contents, new=new)
             senses, boxes = map(sum, zip((senses, boxes), *restored, strict=True))
+            problems += [lost for record in contents.inventories for lost in restore_links(target, record)]
 
     writer = InstanceWriter(actor, target, corpora, key_corpus)
     for batch in _batches(contents.instances, "instances", say):

@@ -12,13 +12,14 @@ from annotations.services.changes import Revision, State, already_made, commit, 
 from annotations.services.classes import CLASS
 from annotations.services.corrections import CORRECTION
 from annotations.services.entries import ENTRY, MARK
+from annotations.services.mappings import LINK
 from annotations.services.notes import NOTE
 from annotations.services.pins import PIN
 from annotations.services.senses import SENSE
 from annotations.services.tagging import TAG
 from annotations.wording import count
 
-KINDS = {kind.name: kind for kind in (SENSE, ENTRY, MARK, TAG, NOTE, CORRECTION, JUDGEMENT, CLASS, PIN)}
+KINDS = {kind.name: kind for kind in (SENSE, ENTRY, MARK, TAG, NOTE, CORRECTION, JUDGEMENT, CLASS, PIN, LINK)}
 
 
 def undo(actor: Actor, change: Change, *, uid: str = "") -> Change:

@@ -114,6 +114,10 @@ def finish_import(actor: Actor, report: Report) -> dict[str, Any]:
         plan = plan_parse(actor, Instance.objects.filter(corpus__in=report.corpora), names)
         if any(plan.stages):
             jobs.start(plan)
+    return import_result(report)
+
+
+def import_result(report: Report) -> dict[str, Any]:
     result = report.as_json()
     return result | {
         "inventory": report.inventories[0].name,

@@ -47,6 +47,26 @@ def _least_squares_svm(examples: Examples, labels: Labels, **settings: Any) -> C
     return best.train(examples, labels, **settings)
 
 
+def _tree(examples: Examples, labels: Labels, **settings: Any) -> Classifier:
+    from classifiers.roles import recipe
+
+    return recipe.train(examples, labels, **settings)
+
+
+_TREES = {
+    "ohara-wiebe": (
+        "O'Hara and Wiebe's: neighbours, word and hypernym collocations, and a pruned entropy tree "
+        "(scikit-learn's, not C4.5).",
+        {"collocations": "both"},
+    ),
+    "ohara-wiebe-words": ("The same, without hypernym collocations.", {"collocations": "words"}),
+    "ohara-wiebe-hypernyms": ("The same, without word collocations.", {"collocations": "hypernyms"}),
+    "ohara-wiebe-each": (
+        "The same, with both, and a tree of its own for each preposition that has 30 instances.",
+        {"collocations": "both", "own_tree": 30},
+    ),
+}
+
 _CORE = Recipe(
     name="core",
     description="A least-squares SVM on weighted features from WordNet and the parse.",
@@ -83,6 +103,7 @@ RECIPES: dict[str, Recipe] = {
         settings={"cost": 0.01, "min_frequency": 5, "tolerance": 0.1},
         train=_linear_svm,
     ),
+    **{name: Recipe(name, *about, train=_tree, needs_contexts=True) for name, about in _TREES.items()},
 }
 DEFAULT_RECIPE = "best"
 

@@ -17,6 +17,7 @@ from classifiers.recipes.cue_space import CueSpace
 from classifiers.recipes.designs import Design
 from classifiers.recipes.interface import Examples, HeldOut, Ranking, Reason, Reasons
 from classifiers.recipes.paper_space import PaperSpace
+from classifiers.roles.space import TreeSpace
 
 FORMAT = 2
 FEATURES_SHOWN = 6
@@ -39,7 +40,7 @@ class Trial(NamedTuple):
 class LinearClassifier:
     labels: tuple[str, ...]
     """Commonest first, which is also how ties are broken."""
-    space: PaperSpace | CueSpace
+    space: PaperSpace | CueSpace | TreeSpace
     weights: NDArray[np.floating[Any]]
     """A row for each column of the space, and a column for each label."""
     intercepts: Matrix
@@ -141,10 +142,11 @@ class LinearClassifier:
                 header = json.loads(arrays["header"].tobytes())
                 if header["format"] != FORMAT:
                     raise ValueError(f"Its format is {header['format']}.")
-                kind = CueSpace if "encoder" in header["space"] else PaperSpace
+                fields = header["space"]
+                kind = TreeSpace if "roots" in fields else CueSpace if "encoder" in fields else PaperSpace
                 return cls(
                     tuple(header["labels"]),
-                    kind.restored(header["space"], arrays),
+                    kind.restored(fields, arrays),
                     arrays["weights"],
                     arrays["intercepts"],
                     Calibration(*header["calibration"]),

@@ -1,3 +1,5 @@
+from typing import Any
+
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -6,12 +8,24 @@ from rest_framework.response import Response
 from annotations.models import Role
 from annotations.queries import catalogue
 from annotations.queries.disambiguation import readings_of
-from pdep.api.base import Resource, Serializer
+from pdep.api.base import Resource, Serializer, text_field
 
 
 class TextSerializer(Serializer):
     model = serializers.CharField()
     text = serializers.CharField(allow_blank=True, trim_whitespace=False)
+
+
+class RolesWanted(TextSerializer):
+    roles = text_field(
+        "A model of a shared inventory, such as semantic roles, to give each reading a `role`."
+    )
+
+
+class RoleReadingSerializer(Serializer):
+    label: Any = serializers.CharField()
+    definition = serializers.CharField(allow_blank=True)
+    confidence = serializers.FloatField()
 
 
 class SpanSerializer(Serializer):
@@ -34,6 +48,7 @@ class ReadingSerializer(SpanSerializer):
     governor = ExcerptSerializer(allow_null=True)
     complement = ExcerptSerializer(allow_null=True)
     sentence = SpanSerializer()
+    role = RoleReadingSerializer(required=False)
 
     def get_fields(self) -> dict[str, serializers.Field]:  # type: ignore[type-arg]
         return super().get_fields() | {"class": serializers.CharField(allow_blank=True)}
@@ -46,9 +61,10 @@ class ReadingsSerializer(Serializer):
 class Disambiguate(Resource):
     writer = Role.READER
 
-    @extend_schema(request=TextSerializer, responses=ReadingsSerializer)
+    @extend_schema(request=RolesWanted, responses=ReadingsSerializer)
     def post(self, request: Request) -> Response:
         """Find the prepositions of a text, and give their senses. Offsets count code points."""
-        asked = self.body(TextSerializer)
-        found = readings_of(self.actor, catalogue.trained_model(self.actor, asked["model"]), asked["text"])
+        asked = self.body(RolesWanted)
+        model = catalogue.trained_model(self.actor, asked["model"])
+        found = readings_of(self.actor, model, asked["text"], asked["roles"])
         return Response(ReadingsSerializer({"results": found}).data)

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from annotations.formats.records import Place
 from annotations.services.importing import Report
 from annotations.wording import count
 from classifiers.reports import Table
@@ -15,6 +16,13 @@ def imported(report: Report) -> Outcome:
     return Outcome(
         report.as_json(), "\n".join([*lines, f"{verb} {report} to {report.destination}.{problems}"])
     )
+
+
+def imported_by_job(result: dict[str, Any]) -> Outcome:
+    lines = [f"{Place(one['file'], one['line'])}: {one['message']}" for one in result["problems"]]
+    added = ", ".join(count(result[f"{noun}s"], noun) for noun in ("sense", "instance"))
+    summary = f"Added {added} and {count(result['tags'], 'tag')} to {result['destination']}."
+    return Outcome(result, "\n".join([*lines, summary]))
 
 
 def untrained(result: dict[str, Any], lead: str) -> str:

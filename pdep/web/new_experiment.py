@@ -15,8 +15,10 @@ from annotations.models.dictionary import listed
 from annotations.permissions import Actor
 from annotations.queries import catalogue
 from annotations.services import experiments, jobs
+from annotations.services.importing import Source
 from classifiers.options import Option, options_of
 from classifiers.recipes import RECIPES
+from pdep.web.corpora import uploaded
 
 
 def _choice(names: Iterable[object], many: bool, **about: Any) -> forms.Field:
@@ -30,7 +32,7 @@ class SettingsForm(forms.Form):
     """It only gathers text. The service checks it, as it does for every way in."""
 
     def __init__(self, request: HttpRequest, inventory: Inventory, options: list[Option]) -> None:
-        super().__init__(request.POST or None, label_suffix="")
+        super().__init__(request.POST or None, request.FILES or None, label_suffix="")
         actor, self.options = Actor.of(request.user), options
         corpora = catalogue.corpora(actor, inventory)
         sources = {
@@ -48,7 +50,9 @@ class SettingsForm(forms.Form):
                 "initial": option.default,
                 "required": False,
             }
-            if option.source or option.choices:
+            if option.source == "file":
+                self.fields[option.name] = forms.FileField(**about | {"required": option.default is None})
+            elif option.source or option.choices:
                 self.fields[option.name] = _choice(
                     option.choices or sources[option.source], option.many, **about
                 )
@@ -68,8 +72,12 @@ class SettingsForm(forms.Form):
         return {
             o.name: listed(value) if o.many and isinstance(value, str) else value
             for o, value in given
-            if value != ""
+            if value != "" and o.source != "file"
         }
+
+    def sources(self) -> dict[str, Source]:
+        files = {o.name: self.cleaned_data[o.name] for o in self.options if o.source == "file"}
+        return {name: uploaded(file) for name, file in files.items() if file}
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -81,7 +89,9 @@ def new_experiment(request: HttpRequest, inventory: str, kind: str) -> HttpRespo
     if form.is_valid():
         try:
             corpora = catalogue.named_corpora(actor, form.cleaned_data["corpora"])
-            experiment, plan = experiments.create(actor, kind, found, corpora, form.settings())
+            experiment, plan = experiments.create_with_files(
+                actor, kind, found, corpora, form.settings(), form.sources()
+            )
         except RefusedError as error:
             form.add_error(None, str(error))
         else:

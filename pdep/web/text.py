@@ -11,7 +11,7 @@ from annotations.errors import RefusedError
 from annotations.models import Role
 from annotations.permissions import Actor
 from annotations.queries import catalogue
-from annotations.queries.disambiguation import MAX_TEXT, readings_of
+from annotations.queries.disambiguation import MAX_TEXT, readings_of, role_models
 
 
 def _by_sentence(pasted: str, readings: list[dict[str, Any]]) -> list[dict[str, Any]]:
@@ -35,10 +35,14 @@ def text(request: HttpRequest, inventory: str) -> HttpResponse:
     found = catalogue.inventory(actor, inventory)
     models = catalogue.recent_models(actor, found)
     context: dict[str, Any] = {"inventory": found, "models": models, "text": pasted, "limit": MAX_TEXT}
+    others = [model for model in role_models(actor) if model.inventory != found]
+    roles = request.POST.get("roles", others[0].name if others else "")
+    context |= {"role_models": others, "roles": roles}
     if pasted:
         try:
             model = catalogue.trained_model(actor, request.POST.get("model", ""))
-            context |= {"model": model, "sentences": _by_sentence(pasted, readings_of(actor, model, pasted))}
+            readings = readings_of(actor, model, pasted, roles)
+            context |= {"model": model, "sentences": _by_sentence(pasted, readings)}
         except RefusedError as error:  # shown in place, so that the text is not lost
             context["error"] = str(error)
     return render(request, "models/text.html", context)

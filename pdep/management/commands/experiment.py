@@ -10,6 +10,7 @@ from annotations.permissions import OPERATOR
 from annotations.queries import catalogue
 from annotations.queries import experiments as queries
 from annotations.services import experiments
+from annotations.services.importing import Source
 from classifiers.options import Option, options_of
 from classifiers.reports import Table
 from pdep import tables
@@ -85,11 +86,14 @@ class Command(PdepCommand):
 
     def _finished(self, options: dict[str, Any]) -> Experiment:
         if options["kind"] in METHODS:
-            names = [option.name for option in options_of(METHODS[options["kind"]].settings)]
+            given = [one for one in options_of(METHODS[options["kind"]].settings) if one.name in options]
             corpora = catalogue.named_corpora(OPERATOR, options["corpus"])
             inventory = catalogue.inventory_for(OPERATOR, corpora[0], options["inventory"])
-            settings = {name: options[name] for name in names if name in options}
-            found, plan = experiments.create(OPERATOR, options["kind"], inventory, corpora, settings)
+            settings = {one.name: options[one.name] for one in given}
+            files = {one.name: Source.at(Path(options[one.name])) for one in given if one.source == "file"}
+            found, plan = experiments.create_with_files(
+                OPERATOR, options["kind"], inventory, corpora, settings, files
+            )
         elif options["kind"] == "resume":
             plan = experiments.resumption(OPERATOR, found := queries.experiment(OPERATOR, options["number"]))
         else:

@@ -3,16 +3,20 @@ from typing import Any
 
 from annotations.permissions import OPERATOR
 from annotations.services.fetching import PDEP, fetch
-from pdep.jobs.foreground import notes
+from annotations.services.role_inventories import OFFERS
+from pdep.jobs import foreground
 from pdep.management.base import Outcome, PdepCommand
-from pdep.management.reports import imported
+from pdep.management.reports import imported, imported_by_job
 
 
 class Command(PdepCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("name", choices=["pdep"])
+        parser.add_argument("name", choices=["pdep", *OFFERS])
 
     def run(self, **options: Any) -> Outcome:
+        if offer := OFFERS.get(options["name"]):
+            self.stderr.write(offer.credit, style_func=str)
+            return imported_by_job(foreground.run(offer.plan(OPERATOR, parse=False)))
         self.stderr.write(PDEP.credit, style_func=str)
-        with notes("Fetching") as say:
+        with foreground.notes("Fetching") as say:
             return imported(fetch(OPERATOR, say))

@@ -1,0 +1,56 @@
+"""Relations between terms, as a table of source, relation and target."""
+
+import io
+from itertools import chain, islice
+
+from annotations.formats.columns import HEADER_WITHIN
+from annotations.formats.limits import MAX_NAME
+from annotations.formats.options import Options
+from annotations.formats.readers import read_rows
+from annotations.formats.records import FormatError, Place
+from classifiers.roles.relations import Triple
+
+MAX_TRIPLES = 2_000_000
+HEADINGS = (
+    {"source", "subject", "head", "start"},
+    {"relation", "predicate", "rel"},
+    {"target", "object", "tail", "end"},
+)
+
+
+def _columns(cells: list[str]) -> list[int]:
+    """Where a header has each part, if this is one."""
+    names = [cell.strip().lower() for cell in cells]
+    found = [next((at for at, name in enumerate(names) if name in known), -1) for known in HEADINGS]
+    return [] if -1 in found else found
+
+
+def read_triples(name: str, data: bytes, encoding: str = "") -> list[Triple]:
+    """A header may name the columns. Without one there must be just three. Terms are lower-cased.
+
+    >>> read_triples("kb.csv", b"Relation;Source;Target\\nUsedFor;Drier;drying\\n")
+    [Triple(source='drier', relation='UsedFor', target='drying')]
+    """
+    rows = read_rows(name, io.BytesIO(data), Options(headerless=True, encoding=encoding))
+    top = list(islice(rows, HEADER_WITHIN))
+    start = next((at + 1 for at, row in enumerate(top) if _columns(row.cells)), 0)
+    header = top[start - 1].cells if start else []
+    columns, width, triples = _columns(header) or [0, 1, 2], len(header) or 3, []
+    for place, _, cells in chain(top[start:], rows):
+        if cells == header:
+            continue
+        parts = [" ".join(cells[at].split()) if at < len(cells) else "" for at in columns]
+        if not all(parts) or any(map(str.strip, cells[width:])):
+            raise FormatError(
+                place, "Give a source, a relation and a target, in that order or under a header."
+            )
+        if len(parts[1]) > MAX_NAME or not "".join(parts).isprintable():
+            raise FormatError(
+                place, f"Give printable terms, and a relation of at most {MAX_NAME} characters."
+            )
+        if len(triples) == MAX_TRIPLES:
+            raise FormatError(place, f"There are more than {MAX_TRIPLES:,} triples. Give a sample of them.")
+        triples.append(Triple(parts[0].lower(), parts[1], parts[2].lower()))
+    if not triples:
+        raise FormatError(Place(name), "There are no triples. Give a CSV, TSV or XLSX table of some.")
+    return triples

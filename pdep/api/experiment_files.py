@@ -1,0 +1,53 @@
+"""Starting an experiment that reads files."""
+
+from typing import Any
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotations.experiments import METHODS
+from annotations.queries import catalogue
+from annotations.services import experiments, jobs
+from classifiers.options import options_of
+from pdep.api.base import Resource
+from pdep.api.experiments import NewExperiment, StartedSerializer
+from pdep.web.corpora import uploaded
+
+FILES = {
+    option.name: f"{method.name}: {option.help}."
+    for method in METHODS.values()
+    for option in options_of(method.settings)
+    if option.source == "file"
+}
+
+
+class NewExperimentWithFiles(NewExperiment):
+    settings: Any = serializers.JSONField(default=dict, help_text="The others, as a JSON object.")
+
+    def get_fields(self) -> dict[str, Any]:
+        files = {
+            name: serializers.FileField(required=False, help_text=about) for name, about in FILES.items()
+        }
+        return super().get_fields() | files
+
+    def validate_settings(self, settings: object) -> dict[str, Any]:
+        return dict(serializers.DictField().run_validation(settings))
+
+
+class WithFiles(Resource):
+    parser_classes = [MultiPartParser]
+
+    @extend_schema(request=NewExperimentWithFiles, responses={202: StartedSerializer})
+    def post(self, request: Request) -> Response:
+        """Start one. Its settings then name each file as NAME@DIGEST, which another experiment may use."""
+        asked = self.body(NewExperimentWithFiles)
+        data = self.inventory(asked), catalogue.named_corpora(self.actor, asked["corpora"])
+        files = {name: uploaded(asked[name]) for name in FILES if name in asked}
+        found, plan = experiments.create_with_files(
+            self.actor, asked["kind"], *data, asked["settings"], files
+        )
+        jobs.start(plan)
+        return Response(StartedSerializer(found).data, 202)
