@@ -39,7 +39,8 @@ def sentence(number, marked, attributes="", annotation=None):
 
 
 def unit(name, frame, *sentences):
-    return f'<lexUnit {SPACE} name="{name}" frame="{frame}"><subCorpus>{"".join(sentences)}</subCorpus></lexUnit>'
+    body = f"<subCorpus>{''.join(sentences)}</subCorpus>"
+    return f'<lexUnit {SPACE} name="{name}" frame="{frame}">{body}</lexUnit>'
 
 
 FLEW = "{Self_mover/NP A crow} flew {Path/PP over the barn} {Time/PP at dawn} ."

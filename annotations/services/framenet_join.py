@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from difflib import SequenceMatcher
 from typing import Any, NamedTuple
 
 from annotations.database import batched, give_way, insert
@@ -25,6 +26,7 @@ from annotations.services.uploads import import_result
 from annotations.wording import count
 
 SEMEVAL_ID = r"\.fn\.([0-9]+)$"
+ALIKE = 0.95  # the share of a sentence's letters that FrameNet's copy must have too
 OUTCOMES = {
     "no id": "with no FrameNet sentence id, or no target",
     "no sentence": "in a sentence where FrameNet marks no prepositional phrase",
@@ -46,6 +48,20 @@ class Use(NamedTuple):
             re.sub("[^a-z0-9]", "", part.lower()) for part in (text[:start], text[start:end], text[end:])
         )
         return cls(before + target + after, len(before), len(before + target))
+
+    def place_in(self, letters: str) -> int | None:
+        """Where the target ends in another copy of the sentence, if that is what this is.
+
+        SemEval's copies have garbled accents and pound signs, and some have lost their beginning.
+        """
+        if letters == self.letters:
+            return self.end - 1
+        blocks = SequenceMatcher(None, self.letters, letters, autojunk=False).get_matching_blocks()
+        if sum(block.size for block in blocks) < ALIKE * len(self.letters):
+            return None
+        return next(
+            (b + self.end - 1 - a for a, b, size in blocks if a <= self.start and self.end <= a + size), None
+        )
 
 
 def joinable(actor: Actor) -> list[Corpus]:
@@ -73,18 +89,12 @@ def plan_join(actor: Actor, corpora: Sequence[Corpus]) -> Plan:
 
 
 def _matches(use: Use, phrases: Sequence[tuple[Use, int]]) -> set[int] | str:
-    """The answers of the phrases at the same target, or else why there is none.
-
-    Some of SemEval's sentences have lost their beginning, so targets are counted from the end.
-    """
-    same = [(other, answer) for other, answer in phrases if other.letters.endswith(use.letters)]
-    found = {
-        answer
-        for other, answer in same
-        for lost in [len(other.letters) - len(use.letters)]
-        if other.start < use.end + lost and use.start + lost < other.end
-    }
-    return found or ("other target" if same else "other text" if phrases else "no sentence")
+    """The answers of the phrases at the same target, or else why there is none."""
+    if not phrases:
+        return "no sentence"
+    if (place := use.place_in(phrases[0][0].letters)) is None:
+        return "other text"
+    return {answer for other, answer in phrases if other.start <= place < other.end} or "other target"
 
 
 def join(say: Say, actor: list[Any], corpus_ids: list[int]) -> dict[str, Any]:

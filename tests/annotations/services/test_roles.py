@@ -111,7 +111,7 @@ def test_an_element_inherits_only_what_most_of_its_uses_do():
 
 def test_semeval_is_joined_by_sentence_id_and_target_where_the_text_agrees(fetch):
     given = {
-        "over.p.fn.1": "A crow flew [over] the barn at dawn.",
+        "over.p.fn.1": "A crow flew [over] the bïrn at dawn.",
         "over.p.fn.2": "aid , “It flew [over] the wall home .”",  # it has lost its beginning
         "on.p.fn.3": "It perched [on] a wire for fun .",
         "home.p.fn.2": 'He said , " It flew over the wall [home] . "',
