@@ -119,7 +119,7 @@ class Ablation(Method[AblationSettings]):
         lead = f"With the {TITLES[dimensions[-1]].lower()} that did best on other instances,"
         return Report(
             figures,
-            f"{lead} {scoring.in_words(figures)}",
+            f"{lead} {scoring.in_words(figures)} A preposition with one sense has nothing to drop.",
             [Table("overview", "Overview", titles, rows, note), *tables],
         )
 

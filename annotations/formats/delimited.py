@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from collections import Counter
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
 from itertools import islice
@@ -67,10 +68,14 @@ def _rank(name: str, stream: BinaryIO, separator: str) -> tuple[int, int]:
 
 
 def _is_quoted(name: str, stream: BinaryIO) -> bool:
+    """Not if every line is a whole row, and yet two stray quotes would join some."""
     try:
-        return sum(1 for _ in _cells(name, stream, delimiter="\t", strict=True)) > 0
+        rows = sum(bool(cells) for _, cells in _cells(name, stream, delimiter="\t", strict=True))
     except _QuotingError:
         return False
+    lines = _cells(name, stream, delimiter="\t", quoting=csv.QUOTE_NONE)
+    widths = Counter(len(cells) for _, cells in lines if cells)
+    return widths.total() == rows or len(widths) > 1 or 1 in widths
 
 
 def _unguarded(cell: str) -> str:

@@ -15,7 +15,7 @@ from classifiers.analysis.norming import Norm
 from classifiers.reports import Chart, Table, columns
 
 EXAMPLES = 2  # of a sense that has none pinned
-COLLOCATES = 6
+COLLOCATES = 5
 
 
 @dataclass

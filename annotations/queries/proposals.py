@@ -126,12 +126,12 @@ def _contradictions(
                 yield name, f"It matches only {matched} of the {own.size:,} instances."
 
 
-def proposals(scope: Scope, senses: Sequence[Sense]) -> list[Proposals]:
-    """For senses of the scope's preposition or, if it has none, of any."""
+def proposals(scope: Scope, senses: Sequence[Sense], *, with_substitutes: bool = True) -> list[Proposals]:
+    """For senses of the scope's preposition or, with none, of any. Only substitutes read beyond the scope."""
     cutoffs, evidence, hierarchy = cutoffs_of(scope.inventory), Evidence(scope), WordNet()
     dictionary = in_order(live_senses(scope.actor, scope.inventory))
     nearest: dict[int, Proposal] = {}
-    if not scope.inventory.shared:
+    if with_substitutes and not scope.inventory.shared:
         lots = list(
             rivals([sense for sense in senses if evidence.size(sense.id) >= cutoffs.instances], dictionary)
         )

@@ -9,7 +9,7 @@ from annotations.queries.classes import memberships
 from annotations.queries.evidence import Evidence
 from classifiers.analysis.proposals import Proposal, Support
 
-FEATURES = ("h:l", "h:ln", "hr:l", "hr:ln")
+FEATURES = ("h:l", "hr:l")  # WordNet's classes as well find no more of the editors' substitutes
 
 
 def rivals(

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from classifiers.features.words import Word
@@ -39,10 +39,11 @@ class Seen(NamedTuple):
     files: tuple[str, ...]
     """Its WordNet lexicographer files."""
 
-    def terms(self) -> Iterator[Term]:
+    @lru_cache(maxsize=1 << 15)  # noqa: B019 - a tuple of strings, which the cache may keep
+    def terms(self) -> tuple[Term, ...]:
         """What a proposed selector may say of it."""
-        yield from (("ln", file) for file in self.files if file not in ("adj.all", "noun.tops"))
-        yield ("pos", self.word.tag.lower()) if self.word.tag in TELLING_TAGS else ("l", self.word.lemma)
+        own = ("pos", self.word.tag.lower()) if self.word.tag in TELLING_TAGS else ("l", self.word.lemma)
+        return (*(("ln", file) for file in self.files if file not in ("adj.all", "noun.tops")), own)
 
 
 class Use(NamedTuple):

@@ -20,7 +20,7 @@ Share = Annotated[float, Meta(ge=0, le=1)]
 class Cutoffs(Struct, frozen=True, forbid_unknown_fields=True):
     instances: Annotated[int, Meta(ge=2, le=100_000, description="The fewest instances to propose from")] = 20
     tick: Annotated[Share, Meta(description="The share of instances that ticks a type")] = 0.1
-    position: Annotated[Share, Meta(description="The share that ticks a syntactic position")] = 0.05
+    position: Annotated[Share, Meta(description="The share that ticks a syntactic position")] = 0.1
     lexical_set: Annotated[Share, Meta(description="The share that four lemmas cover in a lexical set")] = 0.7
     selector: Annotated[Share, Meta(description="The share that each part of a selector adds")] = 0.15
     lift: Annotated[
@@ -111,13 +111,16 @@ class Proposer:
     def _chosen_terms(self, name: str, side: Side) -> Iterator[Support]:
         """Greedily: each adds most to those before it, less what it would let in of the other senses."""
         least = max(self.cutoffs.selector * self.own.size, 1)
-        common = {term: self._support(name, term) for term, n in sorted(side.terms.items()) if n >= least}
+        common = {
+            term: self._support(name, term) for term in sorted(t for t, n in side.terms.items() if n >= least)
+        }
         candidates = {term: support for term, support in common.items() if self._telling(support)}
-        left = {seen: candidates.keys() & seen.terms() for seen in side.seen}
+        left = {seen: terms for seen in side.seen if (terms := candidates.keys() & seen.terms())}
         for number in range(MOST_TERMS):
             gains: Counter[Term] = Counter()
             for seen, terms in left.items():
-                gains.update(dict.fromkeys(terms, side.seen[seen]))
+                for term in terms:
+                    gains[term] += side.seen[seen]
             worth = {
                 term: gains[term] / self.own.size - (support.others or 0) / self.cutoffs.lift
                 for term, support in candidates.items()

@@ -66,7 +66,8 @@ def subsumers(words: Mapping[Word, int], hierarchy: Hierarchy, depth: int = DEPT
             found.append(Subsumer(hierarchy.name(node), level, size, size / known, commonest))
             covered |= members[node]
             if level + 1 < depth and len(lemmas) > 1:
-                choose([n for n in above if node in above[n] and members[n] < members[node]], level + 1)
+                under = (n for n in above if node in above[n] and members[n] < members[node])
+                choose([n for n in under if len({word.lemma for word in members[n]}) > 1], level + 1)
         return covered
 
     return Subsumers(known, weight(choose(list(above), 0)), found)

@@ -9,6 +9,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from annotations.experiments import METHODS
+from annotations.experiments.scoring import in_words
 from annotations.formats.checks import tidy_preposition
 from annotations.models import Experiment
 from annotations.permissions import Actor
@@ -75,6 +76,8 @@ def experiment(request: HttpRequest, experiment_id: int) -> HttpResponse:
         tables, context["paired"], preposition = comparison.tables, comparison.paired, ""
     elif report:
         tables = ([] if preposition else report.tables) + queries.details(found, preposition)
+        own = report.figures.get("prepositions", {}).get(preposition, {})
+        context["own_summary"] = in_words(own) if "interval" in own else ""
     if name := request.GET.get("download"):
         return table_file(name, tables)
     context |= {

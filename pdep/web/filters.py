@@ -157,3 +157,9 @@ def opening(text: object, own: dict[str, str], selector: str = "") -> str:
 @register.filter
 def spaced(value: str) -> str:
     return value.replace("_", " ")
+
+
+@register.filter(is_safe=True)
+def closed_up(html: str) -> str:
+    """Without the spaces that a tokenised corpus has before punctuation and clitics."""
+    return re.sub(r" (?=[,.;:!?]+(?: |$)|(?:&#x27;|’)(?:s|d|m|re|ve|ll)\b|n(?:&#x27;|’)t\b)", "", html)

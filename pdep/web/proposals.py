@@ -1,6 +1,7 @@
 """Proposed pattern boxes: for one sense, and for a preposition or the whole dictionary."""
 
 from collections import Counter
+from typing import Any
 
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
@@ -32,20 +33,20 @@ def of_sense(request: HttpRequest, sense_id: int) -> HttpResponse:
 
 @require_safe
 def overview(request: HttpRequest, inventory: str) -> HttpResponse:
-    """A whole dictionary takes seconds, so its page comes at once and then asks for the rest."""
+    """What needs the whole corpus takes seconds, so the page comes without that and then asks for it."""
     actor, asked = Actor.of(request.user), request.GET
     actor.require(Role.READER)
     scope = open_scope(actor, inventory, asked.get("preposition", ""), asked.getlist("corpus"))
     if scope.preposition:
         check_preposition(scope)
     cutoffs = queries.cutoffs_of(scope.inventory)
-    context = {
+    context: dict[str, Any] = {
         "cutoffs": cutoffs,
         "settings": [(o, getattr(cutoffs, o.name)) for o in options_of(type(cutoffs))],
     }
-    if not (asked.get("part") or asked.get("download")):
-        return page_or_file(request, "analysis/overview.html", scope, context, list)
-    found = queries.proposals(scope, queries.open_senses(scope))
+    whole = bool(asked.get("part") or asked.get("download"))
+    senses = queries.open_senses(scope) if whole or scope.preposition else []
+    found = queries.proposals(scope, senses, with_substitutes=whole)
     empty = Counter(one.field for box in found for one in box.proposals if one.state == "empty")
     shown = [box for box in found if box.contradictions or (box.proposals and not asked.get("flagged"))]
     context |= {
@@ -55,4 +56,5 @@ def overview(request: HttpRequest, inventory: str) -> HttpResponse:
         "flagged": sum(bool(box.contradictions) for box in found),
         "total": len(found),
     }
-    return page_or_file(request, "analysis/overview_rows.html", scope, context, lambda: queries.tables(found))
+    template = "analysis/overview_rows.html" if whole else "analysis/overview.html"
+    return page_or_file(request, template, scope, context, lambda: queries.tables(found))

@@ -173,3 +173,9 @@ def test_a_table_of_senses_gives_definitions_and_the_boxes_that_are_filled_in():
 def test_files_know_every_field_of_a_box_and_every_exploitation():
     assert sorted(boxes.FIELDS) == sorted(BOX_FIELDS)
     assert list(EXPLOITATIONS) == Answer.Exploitation.values
+
+
+def test_stray_quotes_on_two_lines_of_a_scripts_tsv_do_not_swallow_the_rows_between():
+    sentences = ['" Fly over it', "Look over it", 'Jump over it "']
+    table = "preposition\tsentence\n" + "".join(f"over\t{sentence}\n" for sentence in sentences)
+    assert [row[2] for row in gist("a.tsv", table)] == sentences
