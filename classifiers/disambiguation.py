@@ -125,7 +125,7 @@ class Disambiguator:
         rankings = self._rank(examples, [preposition for preposition, *_ in targets])
         others = roles._rank(examples, examples.prepositions) if roles else {}
         for row, context in enumerate(filter(None, examples.contexts)):
-            role = roles and Role(*roles._outcome(others[row].label)[:2], others[row].confidence)
+            role = Role(*roles._outcome(others[row].label)[:2], others[row].confidence) if roles else None
             yield self._reading(*places[row], context, rankings[row])._replace(role=role)
 
     def _rank(self, examples: Examples, prepositions: Sequence[str]) -> dict[int, Ranking]:

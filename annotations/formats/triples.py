@@ -35,7 +35,7 @@ def read_triples(name: str, data: bytes, encoding: str = "") -> list[Triple]:
     top = list(islice(rows, HEADER_WITHIN))
     start = next((at + 1 for at, row in enumerate(top) if _columns(row.cells)), 0)
     header = top[start - 1].cells if start else []
-    columns, width, triples = _columns(header) or [0, 1, 2], len(header) or 3, []
+    columns, width, triples = _columns(header) or [0, 1, 2], len(header) or 3, list[Triple]()
     for place, _, cells in chain(top[start:], rows):
         if cells == header:
             continue

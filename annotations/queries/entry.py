@@ -41,6 +41,7 @@ class Article:
     sample: str  # the corpus that the frequencies are normed from
     why_not_normed: str
     senses: list[Meaning]
+    rarer: int  # senses that were left out
 
     @property
     def table(self) -> Table:
@@ -57,12 +58,14 @@ class Article:
         return Table("entry", self.preposition, titles, rows, chart=Chart("bars", 0, [2]))
 
 
-def entry(scope: Scope) -> Article:
-    """Where senses are shared, it has those that the preposition is tagged with, the commonest first."""
+def entry(scope: Scope, most: int | None = None) -> Article:
+    """Where senses are shared, it has those that the preposition is tagged with, the `most` commonest."""
     active = senses_of(scope.actor, scope.inventory, scope.preposition).filter(status=Sense.Status.ACTIVE)
     senses, used = in_order(active.select_related("box")), usage(scope)
     if scope.inventory.shared:
         senses = sorted((sense for sense in senses if used[sense.id].total), key=lambda s: -used[s.id].total)
+    rarer = len(senses[most:]) if most and scope.inventory.shared else 0
+    senses = senses[: len(senses) - rarer]
     evidence, normed, others = Evidence(scope), norms(scope), counterparts(scope)
     examples = good_examples(evidence, [sense.id for sense in senses], EXAMPLES)
     tagged = sum(bool(scope.answers[target.answer].sense_ids) for target in scope.distinct_targets)
@@ -85,4 +88,4 @@ def entry(scope: Scope) -> Article:
             counterparts=others.get(sense.id, []),
         )
 
-    return Article(scope.preposition, normed.sample, normed.why_not, list(map(meaning, senses)))
+    return Article(scope.preposition, normed.sample, normed.why_not, list(map(meaning, senses)), rarer)

@@ -58,7 +58,7 @@ def plan(actor: Actor, *, parse: bool = True) -> Plan:
 def inherited(
     listed: Mapping[str, str], uses: Mapping[Slot, int], parents: Mapping[Slot, list[Slot]]
 ) -> dict[str, str]:
-    """The relation of each unlisted element whose uses mostly inherit from listed elements of one relation."""
+    """The relation of each unlisted element whose uses mostly inherit from listed ones of one relation."""
 
     def nearest(slot: Slot) -> set[str]:
         level, seen = {slot}, set[Slot]()

@@ -70,7 +70,8 @@ def joinable(actor: Actor) -> list[Corpus]:
 
 
 def _framenet(actor: Actor) -> Scope:
-    inventory, corpora = (kind.objects.filter(name=framenet.NAME) for kind in (Inventory, Corpus))
+    inventory = Inventory.objects.filter(name=framenet.NAME, shared=True)
+    corpora = Corpus.objects.filter(name=framenet.NAME)
     if not (inventory and corpora):
         raise RefusedError("FrameNet is not here yet. Fetch it first.")
     return Scope(actor, inventory.get(), list(corpora))

@@ -53,7 +53,7 @@ def _tree(examples: Examples, labels: Labels, **settings: Any) -> Classifier:
     return recipe.train(examples, labels, **settings)
 
 
-_TREES = {
+_TREES: dict[str, tuple[str, dict[str, Any]]] = {
     "ohara-wiebe": (
         "O'Hara and Wiebe's: neighbours, word and hypernym collocations, and a pruned entropy tree "
         "(scikit-learn's, not C4.5).",

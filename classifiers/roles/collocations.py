@@ -88,8 +88,8 @@ def tests(evidence: Evidence, shares: Matrix, least_posterior: float) -> sparse.
     found, roles = Associations.of(evidence, shares), shares.shape[1]
     collocates = evidence.words | evidence.hypernyms
     chosen = found.selected(least_posterior) & collocates[found.clue]
-    clues, groups = found.clue[chosen], found.role[chosen]
-    groups = np.unique(groups + roles * evidence.hypernyms[clues], return_inverse=True)[1]
+    clues = found.clue[chosen]
+    groups = np.unique(found.role[chosen] + roles * evidence.hypernyms[clues], return_inverse=True)[1]
     others = np.unique(found.clue[~collocates[found.clue] & (found.frequency >= LEAST_USES)])
     columns = np.concatenate([len(others) + groups, np.arange(len(others))]).astype(np.int32)
     rows = np.concatenate([clues, others]).astype(np.int32)

@@ -71,7 +71,7 @@ def guess_relations(
         of_terms(one.source, one.target, marker, KINDS[collocations])
         for one, marker in zip(triples, markers, strict=True)
     )
-    guesses = {}
+    guesses: dict[int, tuple[str, str]] = {}
     for train, test in splits(np.arange(len(triples)), labels, pairs, folds, seed):
         groups: dict[frozenset[str], list[int]] = {}
         for position, row in enumerate(train.tolist()):

@@ -51,7 +51,7 @@ class TreeSpace:
         tests, frequency = sparse.hstack(blocks, format="csr"), evidence.matrix.sum(axis=0)
         needed = np.flatnonzero(np.diff(tests.indptr))
         needed = needed[np.argsort(-frequency[needed], kind="stable")]
-        clues = tuple(evidence.names[row] for row in needed)
+        clues = tuple(evidence.names[row] for row in needed.tolist())
         space = cls(clues, tests[needed].tocsc(), Branches(*np.hstack(parts)), roots)
         scores = np.vstack([learnt.tree.scores() for learnt in trees.values()])
         weights = np.zeros_like(scores)

@@ -94,8 +94,8 @@ class Tree(NamedTuple):
         kept[0] = True
         for node, no, yes in self.branches.splits():
             kept[no] = kept[yes] = kept[node] and worth[node]
-        (test, no, yes), numbers = self.branches, np.cumsum(kept) - 1
-        parts = (np.where(worth, part, LEAF)[kept] for part in (test, numbers[no], numbers[yes]))
+        old, numbers = self.branches, np.cumsum(kept) - 1
+        parts = (np.where(worth, part, LEAF)[kept] for part in (old.test, numbers[old.no], numbers[old.yes]))
         return Tree(Branches(*parts), self.counts[kept])
 
     def scores(self) -> Matrix:

@@ -25,6 +25,7 @@ FILES = {
 
 
 class NewExperimentWithFiles(NewExperiment):
+    kind: Any = serializers.CharField(help_text="One whose settings name files, such as `relations`.")
     settings: Any = serializers.JSONField(default=dict, help_text="The others, as a JSON object.")
 
     def get_fields(self) -> dict[str, Any]:

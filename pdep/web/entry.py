@@ -5,11 +5,12 @@ from django.views.decorators.http import require_safe
 
 from annotations.queries import entry as queries
 from pdep.web.analysis import page_or_file
+from pdep.web.legend import CROWD
 from pdep.web.navigation import open_preposition
 
 
 @require_safe
 def entry(request: HttpRequest, inventory: str, preposition: str) -> HttpResponse:
     scope = open_preposition(request, inventory, preposition)
-    found = queries.entry(scope)
+    found = queries.entry(scope, None if request.GET.keys() & {"all", "download"} else CROWD)
     return page_or_file(request, "dictionary/entry.html", scope, {"entry": found}, lambda: [found.table])

@@ -11,6 +11,7 @@ from annotations.queries.dictionary import Usage, core_senses, senses_of, usage
 from annotations.queries.scope import Scope
 
 HUES = 24  # as many as the style sheet has
+CROWD = 60  # of more shared senses than this, such as FrameNet's roles, a preposition has but a few
 
 
 @dataclass
@@ -40,6 +41,17 @@ class Legend:
 
     @cached_property
     def items(self) -> list[Item]:
+        """Those to list. In a crowd, the ones that the preposition is tagged with, the commonest first."""
+        if not self.crowded:
+            return self.all_items
+        return sorted((item for item in self.all_items if item.usage.total), key=lambda i: -i.usage.total)
+
+    @property
+    def crowded(self) -> bool:
+        return self.scope.inventory.shared and len(self.senses) > CROWD
+
+    @cached_property
+    def all_items(self) -> list[Item]:
         together = usage(self.scope, self.cores) if self.with_core else self.usage
         return [
             Item(sense, self.hues[sense.id], (self.usage if nested else together)[sense.id], nested)
@@ -70,6 +82,6 @@ class Legend:
         senses = [
             {name: getattr(item.sense, name) for name in ("id", "label", "definition")}
             | {"hue": item.hue, "uses": item.usage.total}
-            for item in self.items
+            for item in self.all_items
         ]
         return {"senses": senses, "marks": self.meanings, "exploitations": dict(Answer.Exploitation.choices)}

@@ -51,7 +51,8 @@ class SettingsForm(forms.Form):
                 "required": False,
             }
             if option.source == "file":
-                self.fields[option.name] = forms.FileField(**about | {"required": option.default is None})
+                about["required"] = option.default is None
+                self.fields[option.name] = forms.FileField(**about)
             elif option.source or option.choices:
                 self.fields[option.name] = _choice(
                     option.choices or sources[option.source], option.many, **about

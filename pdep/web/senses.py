@@ -8,7 +8,7 @@ from annotations.models import Fit, Role
 from annotations.queries import dictionary, learning
 from annotations.queries.dictionary import Usage
 from annotations.queries.selectors import term
-from pdep.web.legend import Item, Legend
+from pdep.web.legend import CROWD, Item, Legend
 from pdep.web.navigation import open_preposition
 
 
@@ -16,7 +16,10 @@ from pdep.web.navigation import open_preposition
 def senses(request: HttpRequest, inventory: str, preposition: str) -> HttpResponse:
     scope = open_preposition(request, inventory, preposition, plain=True)
     legend = Legend(scope, with_core=bool(request.GET.get("core")))
-    dictionary.with_boxes(legend.senses)
+    items = legend.items[: CROWD if legend.crowded else None]
+    if request.GET.get("all") and legend.crowded:
+        items = legend.items + [item for item in legend.all_items if not item.usage.total]
+    dictionary.with_boxes([item.sense for item in items])
     corpora = [c for c in scope.corpora if any(c.id in usage.by_corpus for usage in legend.usage.values())]
     tagged = sum(bool(scope.answers[target.answer].sense_ids) for target in scope.distinct_targets)
 
@@ -29,14 +32,13 @@ def senses(request: HttpRequest, inventory: str, preposition: str) -> HttpRespon
         ]
         return term("sense", item.sense.label, *counted)
 
-    rows = [
-        (item, selector(item), counts(item.usage), item.usage.total / (tagged or 1)) for item in legend.items
-    ]
+    rows = [(item, selector(item), counts(item.usage), item.usage.total / (tagged or 1)) for item in items]
     context = {
         "inventory": scope.inventory,
         "preposition": scope.preposition,
         "legend": legend,
         "corpora": corpora,
+        "unlisted": len(legend.senses) - len(items),
         "senses": [row for row in rows if not row[0].sense.provisional],
         "provisional": [row for row in rows if row[0].sense.provisional],
         "marks": [(mark, meaning, counts(usage)) for mark, meaning, usage in legend.marks],

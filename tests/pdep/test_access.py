@@ -10,7 +10,7 @@ from django.urls import URLPattern, get_resolver, resolve
 from annotations.models import Corpus, Inventory, Job, Role
 from annotations.permissions import OPERATOR, Actor
 from annotations.queries.scope import Scope
-from annotations.services import batches, proposals, senses, tagging, uploads
+from annotations.services import batches, mappings, proposals, senses, tagging, uploads
 from annotations.services.answers import Chosen
 from tests.annotations.services.test_experiments import experiment, start
 from tests.annotations.services.test_releasing import release
@@ -43,6 +43,15 @@ def rules(sample, people):
     upload = uploads.receive(OPERATOR, [SimpleUploadedFile("a.csv", b"sentence\nFly [over] it.\n")])
     senses.edit(OPERATOR, sample.sense("1(1)"), {"tpp_class": "Spatial"})
     proposals.set_cutoffs(OPERATOR, sample.inventory, {"instances": 2})
+    treebank = load(record("Go [in] it.", "locative", "a"), inventory="treebank", shared=True).inventories[0]
+    load(
+        record("Go [in] it.", "Goal", "framenet"),
+        record("Go [in] it.", "", "se", "in.p.fn.1"),
+        inventory="framenet",
+        shared=True,
+    )
+    mappings.link(OPERATOR, sample.inventory, treebank, [mappings.Wanted("over", "1(1)", "locative")])
+    pair, kb = {"source": "pdep", "inventory": "treebank"}, SimpleUploadedFile("a.csv", b"a,r,b\nc,r,d\n")
     trial, stopped = experiment("cross-validation")[0].id, start("grid")[0].id
     pages = {
         None: f"""/ /healthz /sign-in/ /sign-in/used/ /prepositions/pdep/ /senses/pdep/over /box/{sense}/
@@ -51,13 +60,15 @@ def rules(sample, people):
             /search/pdep/?text=e&kind=sentence /corpus/text/ /entry/pdep/over /box/{sense}/sketch/
             /box/{sense}/contrast/ /box/{sense}/subsumers/ /box/{sense}/proposals/ /box/{sense}/examples/
             /classes/pdep/ /classes/pdep/class/Spatial /across/pdep/class/Spatial?least=1
+            /mappings/ /mappings/pdep/treebank/
             /releases/pdep/ /releases/pdep/1.0/ /releases/pdep/1.0/README.txt""",
         "reader": f"/jobs/ /jobs/{job}/ /jobs/{job}/progress/ /history/ /history/{change}/ /account/ "
-        f"/text/pdep/ /proposals/pdep/?part=1 /experiments/pdep/ /experiment/{trial}/",
+        f"/definitions/ /text/pdep/ /proposals/pdep/?part=1 /experiments/pdep/ /experiment/{trial}/",
         "lexicographer": f"""/review/pdep/ /review/pdep/over /team/pdep/ /batch/{closed.id}/
             /batch/{closed.id}/adjudicate/ /instances/pdep/over?batch={closed.id}
             /sure/pdep/ /mistakes/pdep/over /clusters/pdep/over""",
-        "editor": f"/data/ /sample/pdep/ /data/import/{upload.token}/ /lexicons/ /experiments/pdep/grid/",
+        "editor": f"/data/ /sample/pdep/ /data/import/{upload.token}/ /lexicons/ /experiments/pdep/grid/ "
+        "/roles/",
         "admin": "/people/ /backup/",
     }
     resources = {
@@ -69,6 +80,7 @@ def rules(sample, people):
             senses/{sense}/sketch/ senses/{sense}/contrast/?other={other} senses/{sense}/subsumers/
             senses/{sense}/examples/ senses/{sense}/proposals/ classes/ classes/senses/?group=Spatial
             classes/divergences/?group=Spatial&feature=hr:l&least=1 experiments/kinds/
+            mappings/ mappings/links/?source=pdep&inventory=treebank
             corpora/text/frequencies/ releases/ releases/1.0/ releases/1.0/files/README.txt""",
         "reader": f"""changes/ changes/{change}/edits/ jobs/ jobs/{job}/ queries/ notices/
             guidelines/?preposition=over updates/?preposition=over&since=0 instances/?q=by:me
@@ -131,6 +143,13 @@ def rules(sample, people):
             f"delete experiments/{trial}/": {},
             "lexicons/nh/": {"file": SimpleUploadedFile("a.csv", b"noun,hypernym\noak,tree")},
             "lexicons/vn/fetch/": {},
+            "roles/common/fetch/": {},
+            "roles/join/": {"corpora": ["se"]},
+            "mappings/links/": pair | {"preposition": "over", "sense": "10(2)", "target": "locative"},
+            "mappings/table/": pair
+            | {"file": SimpleUploadedFile("a.csv", b"preposition,source,target\nover,1(1),\n")},
+            "mappings/apply/": pair,
+            "experiments/with-files/": {"kind": "relations", "corpora": ["notes"], "triples": kb},
             "delete lexicons/nh/": {},
             "models/": {"name": "other"},
             "models/m/predict/": {"corpora": ["notes"]},
@@ -156,6 +175,8 @@ def rules(sample, people):
             for request, body in requests.items()
         ),
         ("reader", "post", "/api/v1/disambiguate/", {"model": "m", "text": ""}),
+        ("reader", "post", "/api/v1/triples/", {"model": "m", "text": ""}),
+        ("editor", "post", "/mappings/pdep/treebank/", {}),
         ("editor", "post", "/corpus/text/frequencies/", {"file": text_file}),
         (None, "post", "/sign-out/", {}),
         ("reader", "post", "/account/tokens/", {}),
@@ -208,7 +229,7 @@ def test_a_role_may_do_what_its_rules_say_and_no_more(client, people, sample, ru
         refused = response.status_code in (401, 403) or "/sign-in/?next=" in response.get("Location", "")
         allowed = ROLES.index(role) >= ROLES.index(least)
         reads_experiments = re.search(r"experiments?/\d|experiments/pdep/$", path) or (method, path) == LIST
-        revealing = allowed and ("disambiguate" in path or "backup" in path or reads_experiments)
+        revealing = allowed and (re.search("disambiguate|triples|backup", path) or reads_experiments)
         if revealing and role not in (None, "reader"):
             assert "blind round" in text(response)  # which these three are in
             continue

@@ -28,6 +28,7 @@ def test_no_screen_has_a_serious_violation(site, starter, sign_in):
     starter.finished(
         starter.post("experiments/", kind="cross-validation", corpora=["starter"], settings=settings)["job"]
     )
+    starter.post("inventories/", name="coarse", shared=True)
     screens = {
         **{
             f"/box/{sense}/{tab}/": "" for tab in ("sketch", "contrast", "subsumers", "proposals", "examples")
@@ -42,6 +43,10 @@ def test_no_screen_has_a_serious_violation(site, starter, sign_in):
         "/experiment/1/": "",
         "/experiment/1/?preposition=over": "",
         "/lexicons/": "",
+        "/roles/": "",
+        "/definitions/": "",
+        "/mappings/": "",
+        "/mappings/starter/coarse/": "",
         "/": "",
         "/senses/starter/over": "",
         f"/box/{sense}/": "",

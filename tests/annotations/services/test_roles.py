@@ -1,4 +1,5 @@
 import io
+import re
 
 import pytest
 from django.core.management import call_command
@@ -170,3 +171,20 @@ def test_raw_text_gets_a_role_beside_its_sense_and_a_definition_gives_triples(mo
     export_model(OPERATOR, catalogue.trained_model(OPERATOR, "tree"), file := io.BytesIO())
     assert [one.sense for one in read_model(file).disambiguate(["Wages fell over the year."])] == ["time"]
     assert not Job.objects.exclude(state="done").exists()
+
+
+def test_among_a_crowd_of_roles_a_prepositions_pages_list_its_own_commonest_first(db, client, people):
+    labels = [f"R{number}" for number in range(70)]
+    records = (record(f"It flew [over] number {n}.", label) for n, label in enumerate([*labels[:65], "R9"]))
+    load(*(SenseRecord("*", label, "a role") for label in labels), *records, inventory="many", shared=True)
+    client.force_login(people["reader"])
+
+    def listed(address):
+        return re.findall(r'(?:class="chip hue-\d+"[^>]*|<h2><a [^>]*)>(R\d+)<', client.get(address).text)
+
+    assert [len(listed(f"/senses/many/over{more}")) for more in ("", "?all=1")] == [60, 70]
+    assert listed("/senses/many/over")[:2] == ["R9", "R0"]
+    concordance = client.get("/instances/many/over").text
+    # One that is not in use is not listed, but can be given.
+    assert ('value="sense:R64"' in concordance, 'value="sense:R69"' in concordance) == (True, False)
+    assert '"label": "R69"' in concordance

@@ -47,6 +47,7 @@ def known(sample, people):
     release(sample)
     senses.edit(OPERATOR, sample.sense("1(1)"), {"tpp_class": "Spatial"})
     trial = experiment("cross-validation")[0].id
+    Inventory.objects.create(name="old")
     Inventory.objects.update(published=True)
     Corpus.objects.update(published=True)
     batch = batches.assign(sample.scope(), "round", [people["lexicographer"], people["editor"]], blind=True)
@@ -54,6 +55,7 @@ def known(sample, people):
     fields = {"inventory": "pdep", "preposition": "over", "corpus": ["notes"], "corpora": ["notes"]}
     fields |= {"model": "m", "feature": "hr:l", "field": "category", "people": ["editor"], "text": "the"}
     fields |= {"instances": sample.ids[:1], "into": sample.sense("10(2)").id, "group": "Spatial"}
+    fields |= {"source": "old"}
     resources = {"inventories": "pdep", "corpora": "notes", "models": "m", "people": "reader"}
     resources |= {"senses": sample.sense("1(1)").id, "instances": sample.ids[0], "batches": batch.id}
     resources |= {"jobs": Job.objects.first().id, "changes": sample.tag([2], mark="x").id}
