@@ -3,7 +3,7 @@ PORT ?= 8000
 BIN := .venv/bin
 TEAM_LOG := .venv/team-tests.log
 # These touch no database, bring their own, or test what the browser does, so one run of them is enough.
-ONCE := tests/classifiers tests/annotations/formats $(addprefix tests/deployment/test_,compose.py make.py redis.py wheel.py) \
+ONCE := tests/classifiers tests/annotations/formats $(addprefix tests/deployment/test_,compose.py make.py outages.py redis.py wheel.py) \
 	$(addprefix tests/screens/test_,accessibility.py analysis.py editing.py keyboard.py tagging.py)
 
 .PHONY: run neural test check resources test-embedded test-team bench team-log

@@ -13,6 +13,7 @@ from typing import Any
 from annotations.formats.mysql import write_instances
 from benchmarks.clock import milliseconds, seconds
 from benchmarks.corpora import PDEP_SIZE, semeval
+from pdep.jobs.processes import IDLE_SECONDS
 from tests.site import Site
 
 PEERS = {"doccano": "DOCCANO_VENV", "label_studio": "LABEL_STUDIO_VENV"}
@@ -61,6 +62,8 @@ def _ours(data: Path, scratch: Path) -> dict[str, Any]:
         # An upload is followed by parsing, which the peers do not do.
         api.finished(api.get("jobs/")["results"][0]["id"])
         figures["memory after parsing too, MiB"] = _memory(server.pid)
+        time.sleep(IDLE_SECONDS["long"] + 10)
+        figures["memory once the workers are idle, MiB"] = _memory(server.pid)
         ids = [found["id"] for found in api.get("instances/", preposition="of", page_size=600)["results"]]
         labels = [found["label"] for found in api.get("senses/", preposition="of")["results"]]
         return figures | {

@@ -35,9 +35,9 @@ REFITTED = ("over", "about", "into", "through", "by", "against")
 CANDIDATES = 6  # refitted for each size that is sampled
 
 
-def _split(study: Study[Settings], name: str) -> tuple[Training, Rows, Any]:
+def _split(study: Study[Settings], name: str, fold: int = 0) -> tuple[Training, Rows, Any]:
     loaded = cases.load(study, name)
-    train, test = loaded.folds(5)[0]
+    train, test = loaded.folds(5)[fold]
     training = Training(Features(paper_examples(loaded.ids)), loaded.labels, train, 0)
     right = np.array([[label in loaded.rows[row].labels for label in training.labels] for row in test], float)
     return training, test, right
@@ -116,6 +116,14 @@ def main() -> None:
     figures["rankings, Spearman"] = {
         "for one preposition": fmean(spearmanr(*both).statistic for both in zip(*places, strict=True)),
         "across them": spearmanr(*places.mean(axis=1)).statistic,
+    }
+    again = [_order(ablation.Refitting, *_split(study, name, fold=1)) for name in REFITTED]
+    others = np.array([[order.index(pair) if pair in order else 0 for pair in pairs] for order in again])
+    figures["the SVM against itself on another split"] = {
+        "for one preposition": fmean(
+            spearmanr(*both).statistic for both in zip(places[1], others, strict=True)
+        ),
+        "across them": spearmanr(places[1].mean(axis=0), others.mean(axis=0)).statistic,
     }
     print(json.dumps(figures))
 

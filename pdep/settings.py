@@ -40,7 +40,10 @@ if PDEP_URL:
         raise ImproperlyConfigured("PDEP_URL must be the site's address, such as https://pdep.example.org.")
     ALLOWED_HOSTS.append(_url.hostname)
     CSRF_TRUSTED_ORIGINS = [PDEP_URL]
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PDEP_URL.startswith("https:")
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = PDEP_URL.startswith("https:")
+SECURE_HSTS_SECONDS = 180 * 24 * 60 * 60 if SECURE_SSL_REDIRECT else 0
+# HSTS for subdomains, and in browsers' lists, binds other sites. That is for the domain's owner to decide.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 # Cookies ignore the port, so the usual names would clash with other Django sites on this computer.
 SESSION_COOKIE_NAME, CSRF_COOKIE_NAME = "pdep_session", "pdep_csrf"
 CSRF_FAILURE_VIEW = "pdep.web.errors.csrf_failure"
@@ -60,6 +63,12 @@ if _database["ENGINE"].endswith("sqlite3"):
         "init_command": "PRAGMA synchronous=FULL; PRAGMA cache_size=-16000; PRAGMA mmap_size=2000000000",
     }
 DATABASES = {"default": _database | {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}}
+_memory = {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"}
+# Apart and roomy, so that no flood of other entries makes it forget the guesses at a password.
+CACHES = {
+    "default": _memory,
+    "guesses": _memory | {"LOCATION": "guesses", "OPTIONS": {"MAX_ENTRIES": 100_000}},
+}
 STORAGES = {
     "default": {"BACKEND": "annotations.storage.DatabaseStorage"},
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
@@ -152,7 +161,7 @@ TIME_ZONE = "UTC"
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "formatters": {"plain": {"()": "pdep.logs.Formatter"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {"django.request": {"level": "ERROR"}, "waitress.queue": {"level": "ERROR"}},

@@ -57,8 +57,8 @@ def _running(command, ready, stop, **options):
 
 
 @contextmanager
-def postgres(user="pdep"):
-    """Gives the folder of its socket. It has no port, because it asks for no password."""
+def cluster(user="pdep"):
+    """Gives the folder of its socket, and what starts it. It has no port, because it asks for no password."""
     with short_folder() as folder:
         options = {"cwd": folder, "env": os.environ | {"LC_ALL": "C"}}
         if os.geteuid() == 0:  # it refuses to run as root
@@ -73,9 +73,19 @@ def postgres(user="pdep"):
         )
         if made.returncode:
             raise RuntimeError(f"initdb failed:\n{made.stderr}")
-        command = [find("postgres"), "-D", folder / "data", "-k", folder, "-h", "", "-p", "5432", "-F"]
-        with _running(command, "ready to accept connections", signal.SIGQUIT, **options):
-            yield folder
+        command = [find("postgres"), "-D", folder / "data", "-k", folder, "-h", "", "-p", "5432"]
+        yield (
+            folder,
+            lambda *more: _running(
+                [*command, *more], "ready to accept connections", signal.SIGQUIT, **options
+            ),
+        )
+
+
+@contextmanager
+def postgres(user="pdep"):
+    with cluster(user) as (folder, running), running("-F"):
+        yield folder
 
 
 def run_redis(command):

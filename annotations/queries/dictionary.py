@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from operator import attrgetter
 from typing import Any
 
-from django.db.models import Count, QuerySet, prefetch_related_objects
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet, prefetch_related_objects
 
 from annotations.errors import NotFoundError
-from annotations.models import Corpus, Instance, Inventory, Role, Sense
+from annotations.models import Corpus, Instance, Inventory, Role, Sense, Tag
 from annotations.models.dictionary import natural_order
 from annotations.permissions import Actor
 from annotations.queries import catalogue
@@ -26,8 +26,17 @@ def in_order(senses: Iterable[Sense]) -> list[Sense]:
     return sorted(senses, key=lambda sense: (alphabetical(sense.preposition), natural_order(sense.label)))
 
 
+def readable(actor: Actor, senses: QuerySet[Sense]) -> QuerySet[Sense]:
+    """Those in use that the actor may know of. A provisional label is as private as its corpora."""
+    found = senses.filter(status__in=actor.sense_statuses)
+    if actor.has(Role.READER):
+        return found
+    public = Tag.objects.filter(answer__senses=OuterRef("id"), instance__corpus__published=True)
+    return found.filter(Q(status=Sense.Status.ACTIVE) | Exists(public))
+
+
 def live_senses(actor: Actor, inventory: Inventory) -> QuerySet[Sense]:
-    return inventory.senses.filter(status__in=actor.sense_statuses)
+    return readable(actor, inventory.senses.all())
 
 
 def senses_of(actor: Actor, inventory: Inventory, preposition: str) -> QuerySet[Sense]:
@@ -72,7 +81,7 @@ def with_boxes(senses: list[Sense]) -> list[Sense]:
 def sense(actor: Actor, sense_id: int) -> Sense:
     senses = Sense.objects.filter(inventory__in=catalogue.inventories(actor))
     if not actor.has(Role.READER):
-        senses = senses.filter(status__in=actor.sense_statuses)
+        senses = readable(actor, senses)
     if found := senses.select_related("inventory", "box").filter(id=sense_id).first():
         return found
     raise NotFoundError(f"There is no sense with the id {sense_id}.")

@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 from typing import Any
 
+from django.db.models import Exists, OuterRef, Q
+
 from annotations.formats.choices import read_escaped
 from annotations.formats.dictionaries import Dictionary, Meaning
 from annotations.formats.records import Choice, Details, InstanceRecord
-from annotations.models import Role, Sense
+from annotations.models import Role, Sense, Tag
 from annotations.queries.answers import Spelt, spell
 from annotations.queries.dictionary import in_order
 from annotations.queries.scope import Scope
@@ -17,11 +19,16 @@ ANY_PREPOSITION = "*"  # stands for the preposition of a shared sense
 
 
 def senses(scope: Scope) -> list[Sense]:
-    """Those that are or were in use, as far as the asker may know of them."""
-    statuses = [*scope.actor.sense_statuses]
-    if scope.actor.has(Role.READER):
-        statuses += [Sense.Status.MERGED, Sense.Status.RETIRED]
-    found = scope.inventory.senses.filter(status__in=statuses)
+    """Those that are or were in use, as far as the asker may know of them.
+
+    A stranger, and so a release, gets a provisional label only with a corpus that uses it.
+    """
+    found = scope.inventory.senses.exclude(status=Sense.Status.WITHDRAWN)
+    if not scope.actor.has(Role.READER):
+        used = Tag.objects.filter(answer__senses=OuterRef("id"), instance__corpus__in=scope.corpora)
+        found = found.filter(
+            Q(status=Sense.Status.ACTIVE) | (Q(status=Sense.Status.PROVISIONAL) & Exists(used))
+        )
     if scope.preposition:
         found = found.filter(preposition=scope.inventory.owner(scope.preposition))
     return in_order(found.select_related("box").order_by("id"))

@@ -1,4 +1,4 @@
-"""Deleting an inventory or a corpus that holds nothing but what was imported, sampled or copied."""
+"""Deleting a model, or an inventory or a corpus that holds only what was imported, sampled or copied."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -24,6 +24,7 @@ from annotations.models import (
 from annotations.permissions import Actor
 from annotations.queries.history import OF_INSTANCES
 from annotations.services.catalogue import record
+from annotations.services.training import retire
 from annotations.wording import count
 
 NAMED = 5
@@ -40,7 +41,10 @@ def obstacles(thing: Inventory | Corpus) -> list[str]:
     models: QuerySet[TrainedModel]
     if isinstance(thing, Inventory):
         edits = Edit.objects.filter(change__inventory=thing)
-        batches, models = Batch.objects.filter(inventory=thing), thing.trained_models.all()
+        batches, models = (
+            Batch.objects.filter(inventory=thing),
+            thing.trained_models.filter(fits__current=True),
+        )
         experiments = thing.experiments.all()
     else:
         edits = Edit.objects.filter(kind__in=OF_INSTANCES, subject__in=thing.instances.values("id"))
@@ -82,3 +86,14 @@ def delete(actor: Actor, thing: Inventory | Corpus) -> None:
         else:
             thing.delete()
         record(actor, f"Deleted the {what}")
+
+
+def delete_model(actor: Actor, model: TrainedModel) -> None:
+    """With its weights and predictions. Its fits stay, empty, for the tags and the history that cite them."""
+    actor.require(Role.EDITOR)
+    with transaction.atomic():
+        if Job.objects.filter(state=Job.State.RUNNING, subject__model=model.name).exists():
+            raise RefusedError(f"A job is using {model}. Cancel it, or wait for it.")
+        for preposition in list(model.fits.filter(current=True).values_list("preposition", flat=True)):
+            retire(model, preposition)
+        record(actor, f"Deleted the model {model}")

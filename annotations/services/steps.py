@@ -29,6 +29,7 @@ from annotations.services import (
     training,
     uploads,
 )
+from annotations.troubles import trouble
 from classifiers.resources import ResourceError
 
 log = logging.getLogger(__name__)
@@ -112,7 +113,8 @@ def run(step_id: int) -> None:
         if isinstance(error, OperationalError | InterfaceError) and step.attempts + 1 < jobs.MAX_ATTEMPTS:
             claim.update(state=Step.State.WAITING, sent_at=None)  # the database may only have restarted
         else:
-            jobs.end(step.job_id, Job.State.FAILED, f"“{step.note}” failed: {type(error).__name__}: {error}")
+            cause = trouble(error) or f"{type(error).__name__}: {error}"
+            jobs.end(step.job_id, Job.State.FAILED, f"“{step.note}” failed: {cause}")
     else:
         claim.update(state=Step.State.DONE, result=result, arguments={})
     jobs.advance(step.job_id)

@@ -107,7 +107,7 @@ def training_set(scope: Scope) -> tuple[list[Target], list[list[str]]]:
     return targets, [labels[target.answer] for target in targets]
 
 
-def _retire(model: TrainedModel, preposition: str) -> None:
+def retire(model: TrainedModel, preposition: str) -> None:
     TrainedModel.objects.select_for_update(no_key=True).get(id=model.id)
     for old in model.fits.select_for_update(no_key=True).filter(preposition=preposition, current=True):
         old.current = False
@@ -161,7 +161,7 @@ def fit_preposition(
         )
     else:
         with transaction.atomic():
-            _retire(model, preposition)
+            retire(model, preposition)
         return {"untrained": [preposition]}
 
     old = model.fits.filter(preposition=preposition, current=True).first()
@@ -194,7 +194,7 @@ def fit_preposition(
     ]
     weights = classifier.to_bytes()
     with transaction.atomic():
-        _retire(model, preposition)
+        retire(model, preposition)
         fit = model.fits.create(
             preposition=preposition,
             digest=digest,

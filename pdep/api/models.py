@@ -5,6 +5,7 @@ from rest_framework.response import Response
 
 from annotations.formats.checks import tidy_preposition
 from annotations.queries import catalogue, learning
+from annotations.services.deleting import delete_model
 from annotations.services.predicting import plan_evaluation, plan_predict
 from annotations.services.training import plan_training
 from classifiers.recipes import DEFAULT_RECIPE, RECIPES
@@ -57,6 +58,15 @@ class Models(Resource):
         return started(
             plan_training(self.actor, inventory, asked["name"] or inventory.live_model, corpora, **options)
         )
+
+
+class OneModel(Resource):
+    serializer_class = ModelSerializer
+
+    def delete(self, request: Request, name: str) -> Response:
+        """With its predictions. Tags that were accepted from it stay."""
+        delete_model(self.actor, catalogue.trained_model(self.actor, name))
+        return Response(status=204)
 
 
 class Predict(Resource):

@@ -100,6 +100,7 @@ urlpatterns = [
     path("people/<str:name>/", people.Person.as_view()),
     path("people/<str:name>/link/", people.Link.as_view()),
     path("models/", models.Models.as_view()),
+    path("models/<str:name>/", models.OneModel.as_view()),
     path("models/<str:name>/predict/", models.Predict.as_view()),
     path("models/<str:name>/evaluate/", models.Evaluate.as_view()),
     path("predictions/", predictions.Predictions.as_view()),

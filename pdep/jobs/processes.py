@@ -11,7 +11,10 @@ from multiprocessing import resource_tracker
 
 import django
 
+from pdep.jobs.idling import end_when_idle
+
 MAX_PROCESSES = 8  # each holds a parser and WordNet
+IDLE_SECONDS = {"long": 20, "quick": 30 * 60}  # a tagger waits for the quick one, so it stays loaded
 
 
 def default_processes() -> int:
@@ -57,6 +60,8 @@ def run_step(step_id: int) -> None:
 def celery_worker(queue: str) -> None:
     set_up()
     from pdep.celery import app
+
+    end_when_idle(IDLE_SECONDS[queue])
 
     # The solo pool, because a prefork child cannot start processes, and each of these is one core's work.
     worker = app.WorkController(

@@ -48,7 +48,8 @@ def supervise(processes: int, stop: threading.Event) -> None:
         while not stop.is_set():
             for index, child in enumerate(children):
                 if not child.is_alive():
-                    log.warning("A worker ended with status %s, and is started again.", child.exitcode)
+                    if child.exitcode:  # else it was idle
+                        log.warning("A worker ended with status %s, and is started again.", child.exitcode)
                     children[index] = _start(child.name)
             try:
                 close_old_connections()

@@ -8,6 +8,7 @@ from django.db import close_old_connections
 
 from annotations.services import steps
 from pdep.celery import RUN_STEP, app
+from pdep.jobs.idling import working
 
 
 @app.task(name=RUN_STEP)  # type: ignore[untyped-decorator]
@@ -16,7 +17,8 @@ def run_step(step_id: int) -> None:
     before = signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     try:
         close_old_connections()
-        steps.run(step_id)
+        with working():
+            steps.run(step_id)
     except SystemExit:
         os._exit(0)  # Celery would log it as a lost worker, and go on to the next message
     finally:

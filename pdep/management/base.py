@@ -12,6 +12,7 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.db import DatabaseError
 
 from annotations.errors import RefusedError
+from annotations.troubles import trouble
 from pdep.cli import COMMANDS
 from pdep.startup import prepare_database
 
@@ -49,9 +50,12 @@ class PdepCommand(BaseCommand):
         except RefusedError as error:
             raise CommandError(error) from error
         except DatabaseError as error:
-            raise CommandError(f"The database failed: {' '.join(str(error).split())}") from error
+            raise CommandError(
+                f"{trouble(error)} The database said: {' '.join(str(error).split())}".lstrip()
+            ) from error
         except OSError as error:
-            raise CommandError(f"{error.filename}: {error.strerror}" if error.filename else error) from error
+            cause = f"{error.filename}: {error.strerror}" if error.filename else str(error)
+            raise CommandError(trouble(error) or cause) from error
         except KeyboardInterrupt:
             raise CommandError("Stopped. Run it again to go on from here.", returncode=130) from None
         if printed := orjson.dumps(outcome.data).decode() if options["json"] else outcome.text:

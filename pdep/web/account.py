@@ -1,8 +1,11 @@
 """Signing in by link, and one's own password and tokens."""
 
+from typing import Any
+
 from django.contrib import messages
 from django.contrib.auth import login, update_session_auth_hash
-from django.contrib.auth.forms import PasswordChangeForm, SetPasswordForm
+from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm, SetPasswordForm
+from django.contrib.auth.views import LoginView
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
@@ -12,8 +15,30 @@ from annotations.errors import ForbiddenError
 from annotations.models import Token, User
 from annotations.permissions import Actor
 from annotations.services import people
+from pdep.web.errors import error_page
+from pdep.web.guesses import Guesses
 
 BY_LINK = "signed_in_by_link"
+
+
+class SignIn(LoginView):
+    template_name = "account/sign_in.html"
+
+    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        name = User.normalize_username(request.POST.get("username", "").strip())
+        self.throttles = [Guesses(f"from {request.META.get('REMOTE_ADDR')}", 50), Guesses(f"as {name}", 10)]
+        # Counted before the password is looked at, or many guesses at once would all get through.
+        if all(throttle.allow() for throttle in self.throttles):
+            return super().post(request, *args, **kwargs)
+        message = (
+            "There have been too many wrong passwords. Wait an hour, or ask an admin for a sign-in link."
+        )
+        return error_page(request, message, 429)
+
+    def form_valid(self, form: AuthenticationForm) -> HttpResponse:
+        for throttle in self.throttles:
+            throttle.take_back()
+        return super().form_valid(form)
 
 
 @require_GET

@@ -1,5 +1,6 @@
 """Refusals and faults, as pages that say what happened."""
 
+import logging
 from collections.abc import Callable
 
 from django.contrib import messages
@@ -11,7 +12,9 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from rest_framework.permissions import SAFE_METHODS
 
 from annotations.errors import ConflictError, ForbiddenError, NotFoundError, RefusedError
+from annotations.troubles import trouble
 
+log = logging.getLogger(__name__)
 STATUSES = {NotFoundError: 404, ForbiddenError: 403, ConflictError: 409}
 TITLES = {404: "Not found", 403: "Not allowed", 500: "Something went wrong"}
 
@@ -54,6 +57,9 @@ class RefusalMiddleware:
         return self.get_response(request)
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if message := trouble(error):
+            log.error("%s %s: %s", request.method, request.path, error)
+            return error_page(request, message, 503, plain=True)
         if not isinstance(error, RefusedError):
             return None
         status = status_of(error)

@@ -36,9 +36,7 @@ def contrast(request: HttpRequest, sense_id: int) -> HttpResponse:
     sizes = {choice: theirs.size(choice.id) for choice in choices if choice != sense or theirs is not ours}
     wanted = whole_number(request, "with")
     other = max(sizes, key=lambda choice: (choice.id == wanted, sizes[choice]), default=None)
-    names = scope.inventory.senses.filter(status__in=scope.actor.sense_statuses).values_list(
-        "preposition", flat=True
-    )
+    names = dictionary.live_senses(scope.actor, scope.inventory).values_list("preposition", flat=True)
     context = head | {
         "other_name": name,
         "names": sorted(set(names)),

@@ -1,4 +1,4 @@
-from django.contrib.auth.views import LoginView, LogoutView
+from django.contrib.auth.views import LogoutView
 from django.urls import path
 
 from pdep.web import (
@@ -96,7 +96,7 @@ urlpatterns = [
     path("account/", account.account, name="account"),
     path("account/tokens/", account.tokens, name="tokens"),
     path("people/", people.people, name="people"),
-    path("sign-in/", LoginView.as_view(template_name="account/sign_in.html"), name="sign-in"),
+    path("sign-in/", account.SignIn.as_view(), name="sign-in"),
     path("sign-in/<str:secret>/", account.follow_link, name="sign-in-link"),
     path("sign-out/", LogoutView.as_view(), name="sign-out"),
     path("api/", reference.reference, name="reference"),

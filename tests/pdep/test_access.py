@@ -133,6 +133,7 @@ def rules(sample, people):
             "lexicons/vn/fetch/": {},
             "delete lexicons/nh/": {},
             "models/": {"name": "other"},
+            "delete models/m/": {},
             "models/m/predict/": {"corpora": ["notes"]},
             "models/m/evaluate/": {"corpora": ["notes"]},
             f"jobs/{job}/cancel/": {},
@@ -223,7 +224,10 @@ def test_a_stranger_sees_nothing_of_private_data(client, rules):
 
 
 def test_a_private_corpus_shows_in_nothing_that_a_published_inventory_gives(client, sample, rules):
-    load(record("A kite flew [over] the hill.", "1(1)", "public"))
+    load(
+        record("A kite flew [over] the hill.", "1(1)", "public"),
+        record("It rained [over] the moor.", "diary-label"),
+    )
     sample.parse()
     Inventory.objects.update(published=True)
     Corpus.objects.filter(name="public").update(published=True)

@@ -222,3 +222,18 @@ def test_a_shared_inventory_has_one_fit_for_all_prepositions(db):
     report = load(*times, *places, record("We left [before] midnight."), inventory="roles", shared=True)
     run(plan_training(OPERATOR, report.inventories[0], "m", report.corpora, recipe="core"))
     assert (Fit.objects.get().preposition, report.senses, predicted("before")) == ("", 2, [("Time", "Locus")])
+
+
+def test_a_deleted_model_leaves_no_weights_or_predictions_and_its_accepted_tags_stay(sample, api):
+    sample.train()
+    editor, label = api("editor"), sample.sense("10(2)")
+    body = {"model": "m", "instances": sample.untagged[:1], "suggested": [str(label.id)]}
+    change = editor.post("/api/v1/predictions/accept/", body).json()["change"]
+    assert editor.delete("/api/v1/models/m/").status_code == 204
+    assert (
+        editor.get("/api/v1/models/").json()["count"],
+        Prediction.objects.count(),
+        FileChunk.objects.count(),
+    ) == (0, 0, 0)
+    assert sample.tags()[4] == "10(2)"
+    assert editor.post(f"/api/v1/changes/{change}/undo/", {}).status_code == 200

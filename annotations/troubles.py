@@ -1,0 +1,18 @@
+"""Faults of the machine, which no request is to blame for, in words that a person can act on."""
+
+import errno
+
+from django.db import InterfaceError, OperationalError
+
+_NO_ROOM = ("disk is full", "disk i/o error", "no space left", "could not extend")
+
+
+def trouble(error: BaseException) -> str:
+    """Empty for any other error."""
+    said, of_database = " ".join(str(error).split()), isinstance(error, OperationalError | InterfaceError)
+    full = isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+    if full or (of_database and any(sign in said.lower() for sign in _NO_ROOM)):
+        return "The disk is full, or failing. What was saved before is safe. Make room, and try again."
+    return (
+        "The database is not answering. What was saved before is safe. Try again in a moment." * of_database
+    )

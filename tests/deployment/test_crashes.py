@@ -1,0 +1,123 @@
+"""A worker or the web process is killed in the middle of its work, and nothing is lost or doubled."""
+
+import io
+
+import pytest
+from django.apps import apps
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.core.management import call_command
+
+from annotations.models import Change, Instance, Tag, TrainedModel
+from annotations.permissions import OPERATOR
+from annotations.queries import exports
+from annotations.queries.opening import open_scope
+from annotations.services import clustering, copying, jobs, lexicons, predicting, reshaping, training
+from annotations.services.answers import Chosen
+from annotations.services.parsing import plan_parse
+from annotations.services.sampling import plan_sample
+from annotations.services.tagging import tag
+from annotations.services.uploads import plan_import
+from classifiers import resources
+from classifiers.recipes import RECIPES, Recipe
+from tests.annotations.services import test_experiments, test_releasing, test_sampling
+from tests.deployment.crashes import finish_through_crashes, killed, nth_write
+from tests.sample import Sample, finish
+
+TABLE = b"id,preposition,sentence,sense\n1,over,Fly over it.,1(1)\n2,under,Sit under it.,9(9)\n"
+
+
+def evaluation(sample):
+    sample.train()
+    return predicting.plan_evaluation(OPERATOR, TrainedModel.objects.get(), [sample.corpus])
+
+
+PLANS = {
+    "parse": lambda sample: plan_parse(OPERATOR, Instance.objects.all(), "all"),
+    "train": lambda sample: training.plan_training(
+        OPERATOR, sample.inventory, "m", [sample.corpus], recipe="core"
+    ),
+    "predict and evaluate": evaluation,
+    "cluster": lambda sample: clustering.plan_clustering(sample.scope()),
+    "import": lambda sample: plan_import(OPERATOR, [SimpleUploadedFile("a.csv", TABLE)], "pdep", "new"),
+    "copy an inventory": lambda sample: copying.copy_inventory(
+        OPERATOR, sample.inventory, "b", with_tags=True
+    ),
+    "copy a corpus": lambda sample: copying.copy_corpus(OPERATOR, sample.corpus, "b", with_tags=True),
+    "sample": lambda sample: plan_sample(
+        OPERATOR, sample.inventory, "text", [test_sampling.source("A lamp hung over it. We sat over lunch.")]
+    ),
+    "release": test_releasing.plan,
+    "experiment": lambda sample: test_experiments.start("cross-validation", folds=2)[1],
+    "lexicon": lambda sample: lexicons.plan_loading(OPERATOR, "vn"),
+}
+
+
+def stored():
+    """The size of every table of the data, and all that the export holds."""
+    models = apps.get_app_config("annotations").get_models(include_auto_created=True)
+    sizes = {model.__name__: model.objects.count() for model in models}
+    out = io.BytesIO()
+    out.close = lambda: None
+    exports.write(exports.FORMATS["json"], open_scope(OPERATOR, "pdep"), lambda name: out)
+    return {name: size for name, size in sizes.items() if name not in ("Job", "Step")}, out.getvalue()
+
+
+@pytest.fixture
+def light_resources(tmp_path, monkeypatch):
+    monkeypatch.setitem(RECIPES, "best", RECIPES["core"])  # torch's threads do not survive a fork
+    for name in ("parser", "wordnet"):
+        (tmp_path / resources.RESOURCES[name].release).symlink_to(resources.locate(name))
+    monkeypatch.setenv("PDEP_CACHE", str(tmp_path))
+    (verbnet := resources.RESOURCES["verbnet"]).path.mkdir()
+    frames = '<FRAMES><FRAME><SYNTAX><PREP value="over"/></SYNTAX></FRAME></FRAMES>'
+    members = '<MEMBERS><MEMBER name="hang"/></MEMBERS>'
+    (verbnet.path / verbnet.landmark).write_text(f'<VNCLASS ID="rest-1">{members}{frames}</VNCLASS>')
+
+
+@pytest.mark.parametrize("kind", PLANS)
+def test_a_job_whose_worker_is_killed_again_and_again_ends_as_if_it_never_was(
+    transactional_db, light_resources, kind
+):
+    assert finish(jobs.start(PLANS[kind](Sample()))).state == "done"
+    undisturbed = stored()
+    call_command("flush", interactive=False, verbosity=0)
+    assert finish_through_crashes(jobs.start(PLANS[kind](Sample()))) >= 4
+    assert stored() == undisturbed
+
+
+def test_a_bulk_tag_that_is_killed_leaves_nothing_and_its_retry_applies_once(transactional_db):
+    sample = Sample()
+
+    def tag_all():
+        tag(OPERATOR, sample.inventory, sample.ids, Chosen(["2(1a)"]), uid="once")
+
+    before = sample.tags()
+    for write in (1, 2, 3):  # the change, the tags and their history
+        assert (killed(tag_all, nth_write(write)), sample.tags()) == (True, before)
+    assert not killed(tag_all, nth_write(4))
+    tag_all()
+    assert (sample.tags(), Change.objects.filter(uid="once").get().size, Tag.objects.count()) == (
+        ["2(1a)"] * 7,
+        6,
+        7,
+    )
+
+
+@pytest.mark.parametrize("how", ["merged", "retired"])
+def test_a_sense_that_goes_while_its_model_trains_is_never_suggested(transactional_db, monkeypatch, api, how):
+    sample, fit = Sample(), Recipe.fit
+    gone, kept = sample.sense("1(1)"), sample.sense("2(1a)")
+
+    def reshape():
+        reshaping.merge(OPERATOR, gone, kept) if how == "merged" else reshaping.retire(OPERATOR, gone)
+
+    def fit_while_another_process_reshapes(*arguments):
+        assert not killed(reshape, lambda *write: False)
+        return fit(*arguments)
+
+    monkeypatch.setattr(Recipe, "fit", fit_while_another_process_reshapes)
+    sample.train(recipe="core")
+    editor = api("editor")
+    assert "1(1)" not in editor.get("/api/v1/predictions/?model=m").text
+    assert editor.get("/api/v1/models/").json()["results"][0]["stale"] == ["over"]
+    assert sample.tags()[:2] == (["2(1a)"] * 2 if how == "merged" else ["", ""])
