@@ -9,6 +9,7 @@ from tests.site import Site
 TREES = ("ohara-wiebe", "ohara-wiebe-words")
 TREEBANK, FRAMENET = ("roles", "--corpus", "treebank"), ("roles", "--corpus", "framenet")
 FILTERED, BOTH_ONLY = ("--rarest", "0.01"), ("--against", "ohara-wiebe")
+EACH = ("--each", "--least", "240")
 AGAINST_BEST = ("--recipe", "ohara-wiebe-hypernyms", "--against", *TREES, "best")
 EXPERIMENTS = {
     "Treebank": (*TREEBANK, *AGAINST_BEST, "core"),
@@ -16,7 +17,7 @@ EXPERIMENTS = {
     "FrameNet, all roles": (*FRAMENET, *BOTH_ONLY, "--sample", "20000", "--folds", "5"),
     "FrameNet, filtered": (*FRAMENET, *FILTERED),
     "FrameNet, filtered, against best": (*FRAMENET, *FILTERED, *AGAINST_BEST, "--sample", "6000"),
-    "FrameNet, each preposition": (*FRAMENET, *FILTERED, "--each", "--least", "240", "--folds", "5"),
+    "FrameNet, each preposition": (*FRAMENET, *FILTERED, *EACH, "--sample", "3000", "--folds", "5"),
     "common inventory": (*FRAMENET, *BOTH_ONLY, "--inventory", "common", "--folds", "5"),
 }
 PAGES = [f"/{page}/framenet/{name}" for page in ("senses", "instances", "entry") for name in ("at", "of")]
