@@ -14,6 +14,8 @@ for _name in ("PDEP_URL", "PDEP_SECRET_KEY"):
     os.environ.pop(_name, None)
 os.environ.update(
     PDEP_HOME=_home,
+    OMP_NUM_THREADS="1",  # as in the product
+    OPENBLAS_NUM_THREADS="1",
     PDEP_ENCODER="sentence-transformers/all-MiniLM-L6-v2",  # small, for where torch is installed
     DATABASE_URL=os.environ.get("PDEP_TEST_DATABASE_URL", ""),
     REDIS_URL=os.environ.get("PDEP_TEST_REDIS_URL", ""),

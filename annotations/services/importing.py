@@ -131,6 +131,13 @@ def _create(
     return target, new, found
 
 
+def _record(change: Change, report: Report, origin: str) -> None:
+    """With each batch, so that the history is true of an import that is interrupted."""
+    if report.senses or report.boxes or report.instances or report.tags:
+        change.summary = f"Imported {report} from {origin}"
+        change.save()
+
+
 def write_contents(
     actor: Actor,
     contents: Contents,
@@ -159,22 +166,25 @@ def write_contents(
             restored = [restore_inventory(target, record) for record in contents.inventories]
             senses, boxes, problems = write_senses(target, contents, new=new)
             senses, boxes = map(sum, zip((senses, boxes), *restored, strict=True))
+        report = Report([target], list(corpora.values()), senses, boxes, 0, 0, problems, new_inventory=new)
+        change = Change(author_id=actor.user_id, inventory=target)
+        _record(change, report, origin)
 
     writer = InstanceWriter(actor, target, corpora, key_corpus)
-    for batch in _batches(contents.instances, "instances", say):
-        writer.add_instances(batch)
-    for keys in _batches(contents.tags, "keys", say):
-        writer.add_keys(keys)
+    sides: list[tuple[Spool[Any], str, Callable[[Any], None]]] = [
+        (contents.instances, "instances", writer.add_instances),
+        (contents.tags, "keys", writer.add_keys),
+    ]
+    for records, what, add in sides:
+        for batch in _batches(records, what, say):
+            with transaction.atomic():
+                add(batch)
+                report.instances, report.tags = writer.instances, writer.tags
+                _record(change, report, origin)
 
-    problems += contents.problems + writer.problems
+    report.problems += contents.problems + writer.problems
     if writer.instances and contents.keyed:
-        problems += repeated_ids(Place(origin), corpora.values())
-    report = Report([target], list(corpora.values()), senses, boxes, writer.instances, writer.tags, problems)
-    report.new_inventory = new
-    if senses or boxes or writer.instances or writer.tags:
-        Change.objects.create(
-            author_id=actor.user_id, inventory=target, summary=f"Imported {report} from {origin}"
-        )
+        report.problems += repeated_ids(Place(origin), corpora.values())
     return report
 
 

@@ -36,6 +36,8 @@ def _check(actor: Actor, rule: str) -> None:
 
 def replace(actor: Actor, rule: str, entries: Collection[LexicalEntry]) -> int:
     _check(actor, rule)
+    if sorted(entries) == sorted(LexiconEntry.objects.filter(rule=rule).values_list(*LexicalEntry._fields)):
+        return len(entries)
     with transaction.atomic():
         LexiconEntry.objects.filter(rule=rule).delete()
         insert(LexiconEntry, LexicalEntry._fields, sorted(entries))

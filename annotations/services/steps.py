@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from django.db import DatabaseError, InterfaceError, OperationalError, connection
+from django.db import DatabaseError, InterfaceError, connection
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
@@ -29,7 +29,7 @@ from annotations.services import (
     training,
     uploads,
 )
-from annotations.troubles import trouble
+from annotations.troubles import passing, trouble
 from classifiers.resources import ResourceError
 
 log = logging.getLogger(__name__)
@@ -110,7 +110,7 @@ def run(step_id: int) -> None:
         log.exception("Step %s (%s) failed", step.id, step.note)
         if not connection.in_atomic_block:
             connection.close()
-        if isinstance(error, OperationalError | InterfaceError) and step.attempts + 1 < jobs.MAX_ATTEMPTS:
+        if passing(error) and step.attempts + 1 < jobs.MAX_ATTEMPTS:
             claim.update(state=Step.State.WAITING, sent_at=None)  # the database may only have restarted
         else:
             cause = trouble(error) or f"{type(error).__name__}: {error}"

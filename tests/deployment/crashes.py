@@ -7,6 +7,7 @@ import warnings
 
 from django.db import connection
 from django.db.models import F
+from threadpoolctl import threadpool_limits
 
 from annotations.models import Job, Step
 from annotations.services import jobs, steps
@@ -21,6 +22,8 @@ def killed(work, fatal):
         status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
         assert status in (0, -signal.SIGKILL)
         return bool(status)
+    signal.alarm(120)
+    threadpool_limits(1)  # OpenMP's threads do not survive a fork, and it would wait for them
     writes = []
 
     def watch(execute, sql, parameters, many, context):

@@ -19,7 +19,7 @@ from tests.deployment.work import ask, load, stalled, train, wait_for_stall
 from tests.file_server import serving
 from tests.site import Site, wait_until
 
-ROWS = 30_000
+ROWS = 12_000
 COUNTS = "SELECT (SELECT count(*) FROM annotations_instance), (SELECT count(*) FROM annotations_tag)"
 
 
@@ -65,7 +65,8 @@ def test_while_postgresql_is_down_people_are_told_and_afterwards_the_job_goes_on
                     waiting.close()
                     assert api.post("tags/", **tagging)["size"] == 1
                     site.attempt("shell", "--command", AGE_LEASES).check_returncode()
-                    assert api.finished(job)["result"]["trained"] == 1
+                    finished = api.finished(job)
+                    assert finished["state"] == "done", finished["message"]
                     assert ask(site, "SELECT count(*) FROM annotations_fit") == (1,)
 
 
@@ -73,7 +74,7 @@ def test_a_full_disk_stops_an_import_with_advice_and_running_it_again_finishes_i
     site, path = Site(tmp_path / "home"), tmp_path / "a.csv"
     load(site, 2)
     path.write_text(table(ROWS))
-    room = 3 << 20  # no file may grow past this
+    room = 2 << 20  # no file may grow past this
 
     def fill_up():
         resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
