@@ -8,7 +8,7 @@ import tempfile
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from benchmarks import accuracy, feature_tables, memory, paper, peers, pipeline, screens
+from benchmarks import accuracy, crowd, feature_tables, paper, peers, pipeline, screens
 from tests.shared import DATA
 
 BENCHMARKS: dict[str, Callable[[Path, Path], Mapping[str, object]]] = {
@@ -18,7 +18,9 @@ BENCHMARKS: dict[str, Callable[[Path, Path], Mapping[str, object]]] = {
     "proposals": paper.proposals,
     "experiments": paper.experiments,
     "screens": screens.measure,
-    "memory": memory.measure,
+    "tenfold": screens.measure_tenfold,
+    "crowd": crowd.tagging,
+    "workers": crowd.workers,
     "peers": peers.measure,
 }
 

@@ -12,10 +12,12 @@ def seconds(work: Callable[[], object]) -> float:
 
 
 def milliseconds(work: Callable[[int], object], repeats: int = 15) -> float:
-    """The median of several calls, each given its number."""
+    """The median of several calls, each given its number. Slow ones are repeated only three times."""
     times = []
     for number in range(repeats):
         start = time.perf_counter()
         work(number)
         times.append(time.perf_counter() - start)
+        if number >= 2 and sum(times) > 2:
+            break
     return round(1000 * statistics.median(times), 1)

@@ -13,6 +13,7 @@ from typing import Any
 from annotations.formats.mysql import write_instances
 from benchmarks.clock import milliseconds, seconds
 from benchmarks.corpora import PDEP_SIZE, semeval
+from benchmarks.costs import family, kibibytes
 from pdep.jobs.processes import IDLE_SECONDS
 from tests.site import Site
 
@@ -21,17 +22,7 @@ PEERS = {"doccano": "DOCCANO_VENV", "label_studio": "LABEL_STUDIO_VENV"}
 
 def _memory(pid: int) -> int:
     """The proportional set size of a process and its descendants, in MiB. Linux only."""
-    children = [
-        child
-        for task in Path(f"/proc/{pid}/task").iterdir()
-        for child in (task / "children").read_text().split()
-    ]
-    [own] = [
-        line.split()[1]
-        for line in Path(f"/proc/{pid}/smaps_rollup").read_text().splitlines()
-        if line.startswith("Pss:")
-    ]
-    return int(own) // 1024 + sum(_memory(int(child)) for child in children)
+    return sum(kibibytes(member, "smaps_rollup", "Pss") for member in family(pid)) >> 10
 
 
 def _ours(data: Path, scratch: Path) -> dict[str, Any]:

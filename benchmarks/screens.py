@@ -1,12 +1,23 @@
-"""Every page and endpoint, and the commands that read or write everything, at PDEP's size."""
+"""Every page and endpoint, and the commands that read or write everything, at PDEP's size and ten times that.
 
-from collections.abc import Callable
+Under `python -m tests.servers`, they run on PostgreSQL and Redis.
+"""
+
+import os
+import time
+from collections.abc import Callable, Iterable
+from contextlib import closing
 from functools import partial
 from pathlib import Path
+from urllib.parse import urlsplit
+
+import psycopg2
 
 from annotations.formats.mysql import write_instances
+from annotations.formats.records import InstanceRecord
 from benchmarks.clock import milliseconds, seconds
-from benchmarks.corpora import pdep_sized
+from benchmarks.corpora import pdep_sized, tenfold
+from benchmarks.costs import cost
 from tests.site import Client, Site
 
 PAGES = {
@@ -34,6 +45,10 @@ PAGES = {
     "the largest class": "/classes/pdep/class/Spatial",
     "across it": "/across/pdep/class/Spatial",
     "experiments": "/experiments/pdep/",
+    "senses of *over*": "/senses/pdep/over",
+    "instances of *over*": "/instances/pdep/over",
+    "entry of *over*": "/entry/pdep/over",
+    "review queue of *over*": "/review/pdep/over",
     "team": "/team/pdep/",
     "searching everything": "/search/pdep/?text=castle",
     "releases": "/releases/pdep/",
@@ -60,10 +75,10 @@ ENDPOINTS = [
 ]
 
 
-def build(site: Site, data: Path) -> dict[str, float]:
-    dump = site.home.with_name("prepcorp.sql")
+def build(site: Site, data: Path, instances: Iterable[InstanceRecord]) -> dict[str, object]:
+    dump = site.home.with_name(f"{site.home.name}.sql")
     with dump.open("w", encoding="utf-8") as out:
-        write_instances(out, pdep_sized(data))
+        write_instances(out, instances)
     site.run("import", data / "pdep" / "prepdefs.sql", data / "pdep" / "prepprops.sql")
     site.run("user", "add", "editor", "--role", "editor")
     commands: list[tuple[object, ...]] = [
@@ -72,7 +87,7 @@ def build(site: Site, data: Path) -> dict[str, float]:
         ("train", "m", "--corpus", "FN", "--recipe", "core"),
         ("predict", "m", "--corpus", "CPA", "--corpus", "OEC"),
     ]
-    return {str(command[0]): seconds(partial(site.run, *command)) for command in commands}
+    return {str(command[0]): cost(site, *command) for command in commands}
 
 
 def _getter(client: Client, path: str) -> Callable[[int], object]:
@@ -111,14 +126,41 @@ def time_screens(site: Site) -> dict[str, object]:
     }
 
 
-def measure(data: Path, scratch: Path) -> dict[str, object]:
-    site = Site(scratch / "screens", {"PDEP_RETRAIN_AFTER": "0"})
-    commands = build(site, data)
-    for name in EXPORTS:
-        commands[f"export {name}"] = seconds(partial(site.run, "export", name, scratch / f"export.{name}"))
-    commands["release"] = seconds(partial(site.run, "release", "1", "--author", "Us", "--licence", "CC0"))
-    commands["backup"] = seconds(partial(site.run, "backup", scratch / "site.zip"))
-    commands["restore"] = seconds(partial(Site(scratch / "restored").run, "restore", scratch / "site.zip"))
-    commands["token"] = seconds(partial(site.run, "token", "editor"))
+def new_site(home: Path) -> Site:
+    """On a new database of the server that `tests.servers` has started, if it has."""
+    environment = {"PDEP_RETRAIN_AFTER": "0"}
+    if server := os.environ.get("PDEP_TEST_DATABASE_URL"):
+        name = f"benchmark_{time.monotonic_ns()}"
+        with closing(psycopg2.connect(server)) as connection:
+            connection.autocommit = True
+            connection.cursor().execute(f"CREATE DATABASE {name}")
+        database = urlsplit(server)._replace(path=f"/{name}").geturl()
+        environment |= {"DATABASE_URL": database, "REDIS_URL": os.environ["PDEP_TEST_REDIS_URL"]}
+    return Site(home, environment)
+
+
+def take_out(site: Site, scratch: Path) -> dict[str, object]:
+    commands: dict[str, tuple[object, ...]] = {
+        **{f"export {name}": ("export", name, scratch / f"export.{name}") for name in EXPORTS},
+        "release": ("release", "1", "--author", "Us", "--licence", "CC0"),
+        "backup": ("backup", scratch / "site.zip"),
+        "token": ("token", "editor"),
+        "--help": ("--help",),
+    }
+    return {name: cost(site, *command) for name, command in commands.items()}
+
+
+def _measure(data: Path, scratch: Path, instances: Iterable[InstanceRecord]) -> dict[str, object]:
+    site = new_site(scratch / "screens")
+    commands = build(site, data, instances) | take_out(site, scratch)
+    commands["restore"] = cost(new_site(scratch / "restored"), "restore", scratch / "site.zip")
     with site.serve():
-        return {"commands, s": commands} | time_screens(site)
+        return {"commands": commands} | time_screens(site)
+
+
+def measure(data: Path, scratch: Path) -> dict[str, object]:
+    return _measure(data, scratch, pdep_sized(data))
+
+
+def measure_tenfold(data: Path, scratch: Path) -> dict[str, object]:
+    return _measure(data, scratch, tenfold(data))
