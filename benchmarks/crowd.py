@@ -1,4 +1,4 @@
-"""Twenty people tag while a model trains and a corpus is imported; and parsing with one worker and with two."""
+"""Twenty people tag during a training and an import; and parsing with one worker and with two."""
 
 import io
 import random
