@@ -6,7 +6,7 @@ import random
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, pairwise
 from pathlib import Path
 
 from annotations.formats.readers import read
@@ -88,7 +88,8 @@ def tenfold(data: Path) -> Iterator[InstanceRecord]:
     yield from (first := pdep_sized(data))
     seen, tagger, number = {record.sentence for record in first}, _Tagger(data), len(first)
     room = {"of": 9 * MOST_FOR_ONE, "over": 0}
-    for sentence in chain(_hansards(data, "train"), _hansards(data, "test"), _framenet()):
+    pairs = map(" ".join, pairwise(_hansards(data, "train")))  # for the last sixth
+    for sentence in chain(_hansards(data, "train"), _hansards(data, "test"), _framenet(), pairs):
         for target in () if sentence in seen else tagger.pattern.finditer(sentence):
             if room.setdefault(target[0], 10 * PDEP_SIZE):
                 room[target[0]] -= 1
