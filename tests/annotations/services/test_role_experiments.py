@@ -8,7 +8,7 @@ from annotations.errors import RefusedError
 from annotations.models import Experiment, FileChunk, Job
 from annotations.permissions import OPERATOR
 from annotations.queries import experiments as queries
-from annotations.services import experiments
+from annotations.services import experiments, jobs
 from tests.annotations.services.test_experiments import experiment, start
 from tests.corpus import CHANGES, FLIGHTS, PLACES, TIMES, uses
 from tests.sample import finish, load, record
@@ -113,3 +113,9 @@ def test_triples_that_cannot_be_used_are_refused_and_leave_nothing(sample, clien
     body = {"corpora": ["notes"], "triples": SimpleUploadedFile("kb.csv", content)}
     assert cause in client.post("/experiments/pdep/relations/", body).text
     assert (Experiment.objects.count(), FileChunk.objects.count()) == (0, 0)
+
+
+def test_a_filter_that_leaves_no_role_says_that_nothing_could_be_tested(roles):
+    for kind in ("roles", "cross-validation"):
+        job = finish(jobs.start(start(kind, inventory="roles", rarest=0.9, folds=2, recipe="core")[1]))
+        assert job.message.startswith("Nothing could be tested"), kind
