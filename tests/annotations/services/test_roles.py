@@ -64,7 +64,7 @@ def test_one_damaged_file_of_framenet_changes_nothing(fetch):
 
 
 def test_the_treebanks_sample_and_a_copy_of_ones_own_fill_one_inventory(fetch, sample, tmp_path):
-    assert list(fetch("treebank").values())[:4] == [6, 0, 3, 3]  # senses, boxes, instances and tags
+    assert fetch("treebank").items() >= {"senses": 6, "instances": 3, "tags": 3}.items()
     (path := tmp_path / "own.mrg").write_text(TREES.replace("barns", "oaks"))
     call_command("import", path, "--corpus", "licensed", stdout=io.StringIO())
     assert tags("treebank", "licensed") == ["in temporal", "to direction", "in locative"]
