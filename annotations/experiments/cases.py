@@ -43,6 +43,10 @@ class Case(NamedTuple):
 
 def recipe_of(study: Study[Any]) -> Recipe:
     if (name := getattr(study.settings, "recipe", "litkowski")) not in RECIPES:
+        if name.startswith("survivors-"):
+            raise RefusedError(
+                f"{name} has seen these tags, so it cannot be tested here. Train a model with it."
+            )
         raise missing("recipe", name, RECIPES)
     return RECIPES[name]
 
@@ -90,6 +94,10 @@ def preparation(
                 " of those prepositions" * bool(study.settings.preposition),
             )
             raise RefusedError(f"{names} has no instance{which} that is tagged with a sense of {inventory}.")
+    if strays := set(map(tidy_preposition, study.settings.preposition)) - set(prepositions(study)):
+        raise RefusedError(
+            f'There is no tagged instance of "{min(strays)}" to learn from. Check its spelling.'
+        )
     sides = [(study.corpora, study.inventory), (study.tests, answers)]
     ids = [
         t.id

@@ -30,7 +30,7 @@ def figures(verdicts: Sequence[Verdict]) -> dict[str, Any]:
 
     if not verdicts:
         raise RefusedError(
-            "Nothing could be tested. A preposition needs tagged sentences to train on and others to test."
+            "Nothing could be tested. It takes several tagged sentences, and for ablation two senses."
         )
     correct, total = sum(verdict.right for verdict in verdicts), len(verdicts)
     ruled = all(verdict.one_rule is not None for verdict in verdicts)

@@ -42,13 +42,17 @@ class Supersenses(Method[SupersenseSettings]):
     settings = SupersenseSettings
 
     def prepare(self, study: Study[SupersenseSettings]) -> list[list[Work]]:
-        if not (study.tests and any(scoring.classes_by(study.inventory, "supersense").values())):
+        known = set[str]().union(*scoring.classes_by(study.inventory, "supersense").values())
+        if not (study.tests and known):
             raise RefusedError(
                 f"This takes a corpus to test on, and pattern boxes of {study.inventory} with supersenses."
             )
-        return cases.preparation(
-            study, self.parts(study), catalogue.inventory(OPERATOR, study.settings.answers)
-        )
+        answers = catalogue.inventory(OPERATOR, study.settings.answers)
+        if not answers.senses.filter(label__in=known).exists():
+            raise RefusedError(
+                f"No label of {answers} is a supersense in {study.inventory}. Choose other answers."
+            )
+        return cases.preparation(study, self.parts(study), answers)
 
     def parts(self, study: Study[SupersenseSettings]) -> list[str]:
         return cases.prepositions(study)
@@ -61,31 +65,35 @@ class Supersenses(Method[SupersenseSettings]):
         own = {label: names for (name, label), names in classes.items() if name == owner}
         said = loaded.verdicts(split[1], loaded.learner(say).guess(*split))
         [(commonest, _)] = Counter(label for verdict in said for label in verdict.labels).most_common(1)
-        scored = [
-            (
-                *v._replace(labels=[label for label, names in own.items() if names & set(v.labels)]),
-                commonest in v.labels,
-            )
-            for v in said
-        ]
-        return loaded.found({"scored": scored})
+        right = [sorted(label for label, names in own.items() if names & set(v.labels)) for v in said]
+        # Where no sense has the supersense, that stands for the tag, and no prediction is right.
+        verdicts = [v._replace(labels=labels or v.labels) for v, labels in zip(said, right, strict=True)]
+        result = {
+            "reachable": [v.instance for v, labels in zip(said, right, strict=True) if labels],
+            "commonest": [verdict.instance for verdict in said if commonest in verdict.labels],
+        }
+        return loaded.found(result, verdicts)
 
     def report(
         self, study: Study[SupersenseSettings], results: Mapping[str, Any], verdicts: Sequence[Verdict]
     ) -> Report:
-        scored = [(Verdict(*row[:-1]), row[-1]) for result in results.values() for row in result["scored"]]
-        figures, rows = scoring.overall([verdict for verdict, _ in scored]), []
+        reachable, commonest = (
+            {key for one in results.values() for key in one[name]} for name in ("reachable", "commonest")
+        )
+        figures, rows = scoring.overall(verdicts), []
         for name, title, own in (
-            ("all", "With a preposition that was trained", scored),
+            ("all", "With a preposition that was trained", verdicts),
             (
                 "reachable",
                 "And a supersense that one of its senses has",
-                [pair for pair in scored if pair[0].labels],
+                [v for v in verdicts if v.instance in reachable],
             ),
         ):
             if own:
-                found = scoring.figures([verdict for verdict, _ in own])
-                figures[name] = found | {"commonest_supersense": sum(hit for _, hit in own) / len(own)}
+                found = scoring.figures(own)
+                figures[name] = found | {
+                    "commonest_supersense": sum(v.instance in commonest for v in own) / len(own)
+                }
                 rows.append(
                     (
                         title,

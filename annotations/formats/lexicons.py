@@ -38,9 +38,11 @@ def read_table(rule: str, name: str, data: bytes, encoding: str) -> set[LexicalE
     """
     entries = set()
     for place, cells in named_cells(name, data, encoding, HEADINGS[rule]):
-        if not any(cells) or (rule == "cpa" and not cells[1]) or (rule == "nh" and not cells[1]):
+        if not cells[1]:
             continue  # a pattern with no preposition, or a noun at the top
         entry = _entry(rule, cells)
+        if re.search("[,;|]", entry.preposition):
+            raise FormatError(place, f'"{entry.preposition}" is several prepositions. Give each a row.')
         if not all(cells) or not all(len(part) <= MAX_NAME and part.isprintable() for part in entry):
             wanted = ", ".join(HEADINGS[rule])
             raise FormatError(place, f"Give each of {wanted}, in at most {MAX_NAME} printable characters.")

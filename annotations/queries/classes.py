@@ -32,7 +32,8 @@ class Group:
     parent: str = ""
     description: str = ""
     subclasses: list[Subclass] = field(default_factory=list)
-    per_million: float | None = None
+    per_million: float | None = None  # of those of its senses that have a frequency, so at least this
+    normed_senses: int = 0
 
 
 def memberships(inventory: Inventory, by: str) -> dict[str, list[int]]:
@@ -70,13 +71,18 @@ def groups(inventory: Inventory, by: str, norms: Norms | None = None) -> list[Gr
     if norms and norms.sample:
         for name, group in found.items():
             normed = [norms.by_sense[sense].per_million for sense in members[name] if sense in norms.by_sense]
-            group.per_million = sum(normed) if normed else None
+            group.per_million, group.normed_senses = sum(normed) if normed else None, len(normed)
     return sorted(found.values(), key=lambda g: ((g.parent or g.name).casefold(), bool(g.parent), g.name))
 
 
 def groups_table(found: list[Group], by: str) -> Table:
-    titles = [*columns("text", by.capitalize(), "Under"), *columns("count", "Senses", "Per million")]
-    rows = [(group.name, group.parent, group.senses, group.per_million) for group in found]
+    titles = [
+        *columns("text", by.capitalize(), "Under"),
+        *columns("count", "Senses", "Per million, at least", "Senses in that"),
+    ]
+    rows = [
+        (group.name, group.parent, group.senses, group.per_million, group.normed_senses) for group in found
+    ]
     return Table("groups", f"Senses by {by}", titles, rows, chart=Chart("bars", 0, [2]))
 
 

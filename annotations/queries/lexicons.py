@@ -1,8 +1,12 @@
 """The lexicons that the site has loaded."""
 
+import hashlib
 from collections.abc import Collection
 from dataclasses import dataclass
+from itertools import groupby
+from operator import itemgetter
 
+import orjson
 from django.db.models import Count
 
 from annotations.errors import RefusedError
@@ -39,3 +43,12 @@ def hierarchy(name: str) -> Hierarchy:
     if name not in hierarchies():
         raise RefusedError("Choose the hierarchy wordnet or, once a file of noun hypernyms is loaded, nh.")
     return NounHierarchy(LexiconEntry.objects.filter(rule="nh").values_list("lemma", "value"))
+
+
+def lexicon_versions() -> dict[str, str]:
+    """A digest of each that is loaded."""
+    entries = sorted(LexiconEntry.objects.values_list(*LexicalEntry._fields))
+    rules = groupby(entries, itemgetter(0))
+    return {
+        f"lexicon {rule}": hashlib.sha256(orjson.dumps(list(own))).hexdigest()[:16] for rule, own in rules
+    }

@@ -17,6 +17,7 @@ class Norms:
     sample: str = ""
     why_not: str = ""
     by_sense: dict[int, Norm] = field(default_factory=dict)
+    covered: float = 0  # the share of all the recorded frequencies whose preposition has a tagged sample
 
 
 def norms(scope: Scope, sample: str = "") -> Norms:
@@ -46,7 +47,8 @@ def norms(scope: Scope, sample: str = "") -> Norms:
     for (name, sense), count in counts.items():
         if tagged[name] and totals.get(name):
             parts[sense].append(norm(count, tagged[name], sizes[name], totals[name], everything))
-    return Norms(list(usable), corpus.name, "", {sense: total(found) for sense, found in parts.items()})
+    covered = sum(frequency for name, frequency in totals.items() if tagged[name]) / everything
+    return Norms(list(usable), corpus.name, "", {sense: total(own) for sense, own in parts.items()}, covered)
 
 
 def total(parts: list[Norm]) -> Norm:

@@ -27,10 +27,13 @@ def describe_class(
     parent: str | None = None,
     *,
     was: str | None = None,
+    was_parent: str | None = None,
     uid: str = "",
 ) -> Change:
-    """What is not given stays. `was` is the description as it was read."""
+    """What is not given stays. So does what is given as it was read, in `was` or `was_parent`."""
     actor.require(Role.EDITOR)
+    parent = None if parent == was_parent else parent
+    description = None if description == was else description
     with writing(actor, inventory):
         if made := already_made(actor, uid):
             return made
@@ -49,6 +52,8 @@ def describe_class(
         if text != row.description and was is not None and was.split() != row.description.split():
             conflict = {"theirs": row.description, "yours": text}
             raise StaleError(CLASS, row.id, f"the description of {name}", [conflict])
+        if parent not in (None, row.parent) and was_parent not in (None, above.get(name, "")):
+            raise StaleError(CLASS, row.id, f"the place of {name}", [{"theirs": row.parent, "yours": parent}])
         before = {row.id: None} if new else CLASS.read(inventory, [row.id])
         state = {"name": name, "parent": row.parent if parent is None else parent, "description": text}
         revision = Revision(CLASS, before, {row.id: state})

@@ -16,6 +16,7 @@ from annotations.models import Corpus, Experiment, Finding, Inventory, Job, Outc
 from annotations.permissions import OPERATOR, Actor
 from annotations.queries import catalogue
 from annotations.queries.experiments import jobs_of
+from annotations.queries.lexicons import lexicon_versions
 from annotations.services import jobs
 from annotations.services.catalogue import record
 from annotations.services.jobs import Plan, Say, Work
@@ -47,7 +48,9 @@ def create(
         author_id=actor.user_id,
         corpora=[corpus.name for corpus in corpora],
         settings=msgspec.to_builtins(checked),
-        versions=library_versions() | {"parser": parser_name(), "features": str(VERSION)},
+        versions=library_versions()
+        | lexicon_versions()
+        | {"parser": parser_name(), "features": str(VERSION)},
     )
     study = _study(experiment)
     first, parts = method.prepare(study), method.parts(study)

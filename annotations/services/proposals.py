@@ -77,7 +77,13 @@ def set_cutoffs(actor: Actor, inventory: Inventory, values: Mapping[str, Any]) -
     try:
         chosen = msgspec.convert(inventory.cutoffs | dict(values), Cutoffs)
     except msgspec.ValidationError as error:
-        raise RefusedError(f"{error}.") from None
+        name, bounds = (
+            str(error).rpartition("$.")[2].strip("`"),
+            {"instances": "from 2", "lift": "from 1 to 100"},
+        )
+        raise RefusedError(
+            f"The cut-off {name} must be {bounds.get(name, 'a share, from 0 to 1')}."
+        ) from None
     usual = msgspec.structs.asdict(Cutoffs())
     inventory.cutoffs = {name: v for name, v in msgspec.structs.asdict(chosen).items() if v != usual[name]}
     with transaction.atomic():

@@ -9,7 +9,7 @@ from msgspec import Meta, Struct
 
 from classifiers.analysis.hierarchies import Hierarchy
 from classifiers.analysis.profiles import POSITIONS, TICKS, Profile, Side, Term
-from classifiers.analysis.subsumers import subsumers
+from classifiers.analysis.subsumers import Subsumer, subsumers
 from classifiers.selectors import quote
 
 MOST_TERMS = 3
@@ -26,6 +26,9 @@ class Cutoffs(Struct, frozen=True, forbid_unknown_fields=True):
     lift: Annotated[
         float, Meta(ge=1, le=100, description="How many times commoner that part is than in other senses")
     ] = 2.0
+    general: Annotated[Share, Meta(description="The share that keeps a part which other senses have too")] = (
+        0.75
+    )
     dominant: Annotated[Share, Meta(description="The share that makes a class the sense's own")] = 0.45
     contradiction: Annotated[Share, Meta(description="The share below which a field is contradicted")] = 0.02
 
@@ -103,10 +106,10 @@ class Proposer:
         return Support(what or selector, count / self.own.size, elsewhere, selector)
 
     def _telling(self, support: Support) -> bool:
-        """It holds for much of the sense, or sets it apart. Few other instances say nothing of that."""
-        compared = self.whole.size - self.own.size >= self.cutoffs.instances
-        apart = compared and support.share >= self.cutoffs.lift * (support.others or 0)
-        return apart or support.share >= self.cutoffs.dominant
+        """It sets the sense apart, or holds for nearly all of it. Few other instances say nothing of that."""
+        if self.whole.size - self.own.size < self.cutoffs.instances:
+            return support.share >= self.cutoffs.dominant
+        return support.share >= min(self.cutoffs.lift * (support.others or 0), self.cutoffs.general)
 
     def _chosen_terms(self, name: str, side: Side) -> Iterator[Support]:
         """Greedily: each adds most to those before it, less what it would let in of the other senses."""
@@ -152,7 +155,7 @@ class Proposer:
         nouns = {word: n for word, n in self.own.complements.words.items() if word.word_class == "noun"}
         found = subsumers(nouns, hierarchy, depth=1)
         evidence = [
-            Support(one.name, one.instances / self.own.size, selector=lemma_selector("hr", one.lemmas))
+            Support(one.name, one.instances / self.own.size, selector=class_selector("hr", one))
             for one in found.classes[:3]
         ]
         dominant = evidence and evidence[0].share >= self.cutoffs.dominant
@@ -161,10 +164,11 @@ class Proposer:
     def _governor_class(self) -> Proposal:
         files = Counter({term: n for term, n in sorted(self.own.governors.terms.items()) if term[0] == "ln"})
         evidence = [self._support("governor", term, term[1]) for term, _ in files.most_common(3)]
-        dominant = evidence and evidence[0].share >= self.cutoffs.dominant
+        dominant = evidence and evidence[0].share >= self.cutoffs.dominant and self._telling(evidence[0])
         return Proposal("governor_class", evidence[0].what if dominant else "", evidence)
 
 
-def lemma_selector(rule: str, lemmas: Sequence[str]) -> str:
-    """For the first of the lemmas: as many as a selector may hold beside a sense."""
-    return _selector(rule, "l", [lemma for lemma in lemmas if len(lemma) <= 18][:90])
+def class_selector(rule: str, found: Subsumer) -> str:
+    """For its commonest lemmas: as many as a selector may hold beside a sense."""
+    lemmas = [lemma for lemma in found.lemmas if len(lemma) <= 18][:90]
+    return f"{rule}:wc:{found.word_class} {_selector(rule, 'l', lemmas)}"

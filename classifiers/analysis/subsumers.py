@@ -22,6 +22,7 @@ class Subsumer:
     """From 0. It stands under the last one before it that is less deep."""
     instances: int
     coverage: float
+    word_class: str
     lemmas: list[str]
     """The commonest first."""
 
@@ -63,7 +64,8 @@ def subsumers(words: Mapping[Word, int], hierarchy: Hierarchy, depth: int = DEPT
             for word in sorted(members[node]):
                 lemmas[word.lemma] += words[word]
             size, commonest = lemmas.total(), [lemma for lemma, _ in lemmas.most_common()]
-            found.append(Subsumer(hierarchy.name(node), level, size, size / known, commonest))
+            kind = min(members[node]).word_class
+            found.append(Subsumer(hierarchy.name(node), level, size, size / known, kind, commonest))
             covered |= members[node]
             if level + 1 < depth and len(lemmas) > 1:
                 under = (n for n in above if node in above[n] and members[n] < members[node])

@@ -40,6 +40,9 @@ class ClassEdit(Write):
     description = serializers.CharField(required=False, allow_blank=True)
     parent: Any = serializers.CharField(required=False, allow_blank=True)
     was = serializers.CharField(required=False, allow_blank=True, help_text="The description as you read it.")
+    was_parent = serializers.CharField(
+        required=False, allow_blank=True, help_text="The parent as you read it."
+    )
 
 
 class Classes(Resource):
@@ -56,7 +59,7 @@ class Classes(Resource):
     def post(self, request: Request) -> Response:
         """Describe a class, or put it under another."""
         asked = self.body(ClassEdit)
-        given = {name: asked.get(name) for name in ("description", "parent", "was")}
+        given = {name: asked.get(name) for name in ("description", "parent", "was", "was_parent")}
         return change_made(
             describe_class(self.actor, self.inventory(asked), asked["name"], uid=asked["change_id"], **given)
         )

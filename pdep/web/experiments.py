@@ -36,7 +36,10 @@ def experiments(request: HttpRequest, inventory: str) -> HttpResponse:
 
 def _shown(found: Experiment, table: Table, preposition: str) -> dict[str, Any]:
     """Each cell as its text, its class, and the address of its instances if it has any."""
-    concordance = reverse("instances", args=[found.inventory.name, preposition]) if preposition else ""
+    corpora = [("corpus", name) for name in (*found.corpora, *found.settings.get("test", ()))]
+    concordance = preposition and reverse(
+        "instances", args=[found.inventory.name, preposition], query=corpora
+    )
     is_matrix = table.name == "confusion"
 
     def cell(column: Column, value: Any, row: Any) -> tuple[str, str, str, str]:

@@ -15,7 +15,8 @@ from annotations.queries.concordance import Line
 from annotations.queries.history import Difference
 from annotations.queries.proposals import in_words
 from annotations.queries.selectors import term
-from classifiers.analysis.proposals import lemma_selector
+from classifiers.analysis.proposals import class_selector
+from classifiers.analysis.subsumers import Subsumer
 
 register = template.Library()
 SNIPPET = 40  # characters on each side of the preposition, at most
@@ -138,8 +139,8 @@ def field_value(value: str, field: str) -> str:
 
 
 @register.filter
-def of_lemmas(lemmas: list[str], rule: str) -> str:
-    return lemma_selector(rule, lemmas)
+def under(found: Subsumer, rule: str) -> str:
+    return class_selector(rule, found)
 
 
 @register.simple_tag

@@ -17,7 +17,9 @@ class Command(PdepCommand):
         add_corpus(parser, "to learn from", required=True)
         add_inventory(parser)
         parser.add_argument(
-            "--recipe", default=DEFAULT_RECIPE, help=f"{', '.join(RECIPES)}; default: %(default)s"
+            "--recipe",
+            default=DEFAULT_RECIPE,
+            help=f"{', '.join(RECIPES)} or survivors-N-METRIC; default: %(default)s",
         )
 
     def run(self, **options: Any) -> Outcome:

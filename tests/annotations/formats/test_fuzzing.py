@@ -30,7 +30,9 @@ INSERTS = [bytes([piece]) for piece in PIECES] + [
     b"1e999",
 ]
 EDITS = st.lists(
-    st.tuples(st.integers(0, 10**6), st.integers(0, 12), st.sampled_from([b"", *INSERTS])), min_size=1, max_size=4
+    st.tuples(st.integers(0, 10**6), st.integers(0, 12), st.sampled_from([b"", *INSERTS])),
+    min_size=1,
+    max_size=4,
 )
 ROWS = b'{"id": "1", "preposition": "over", "sentence": "Fly over it.", "offset": 4, "sense": "1(1)"}'
 

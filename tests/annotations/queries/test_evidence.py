@@ -155,6 +155,8 @@ def test_a_description_is_a_change_that_clashes_and_can_be_undone(corpus, api, g
         == 409
     )
     assert editor.post("/api/v1/classes/", {"name": "Spatial", "parent": "Temporal"}).status_code == 400
+    unmoved = {"name": "Temporal", "description": "When.", "parent": "", "was_parent": ""}
+    assert (editor.post("/api/v1/classes/", unmoved).json()["size"], temporal()["parent"]) == (0, "Spatial")
     editor.post(f"/api/v1/changes/{change['change']}/undo/", {})
     assert (temporal()["description"], temporal()["parent"]) == ("", "")
 

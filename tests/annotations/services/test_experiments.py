@@ -90,7 +90,9 @@ def test_every_sense_with_the_instances_supersense_is_right(corpus):
         (2, 4),
         (2, 3),
     ]
-    assert figures["all"]["commonest_supersense"] == 0.5
+    assert (figures["all"]["commonest_supersense"], Outcome.objects.count()) == (0.5, 4)
+    with pytest.raises(RefusedError, match="No label of pdep is a supersense"):
+        start("supersenses", test=["reviews"], answers="pdep")
 
 
 def test_a_shared_inventory_is_pooled_unless_asked_otherwise(corpus):
@@ -179,6 +181,7 @@ def test_a_stopped_experiment_goes_on_with_only_the_parts_that_are_left(corpus):
         ("cross-validation", {"fold": 3}, "unknown field `fold`"),
         ("cross-validation", {"recipe": "magic"}, 'no recipe "magic"'),
         ("cross-validation", {"preposition": ["under"]}, "no instance of those prepositions"),
+        ("cross-validation", {"preposition": ["over", "durign"]}, "durign"),
         ("cross-corpus", {"test": ["notes"]}, "both trained and tested"),
         ("cross-corpus", {"test": []}, "Choose a corpus to test on"),
         ("grid", {"recipe": "core"}, "recipe"),
