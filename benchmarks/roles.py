@@ -18,7 +18,7 @@ EXPERIMENTS = {
     "FrameNet, filtered": (*FRAMENET, *FILTERED),
     "FrameNet, filtered, against best": (*FRAMENET, *FILTERED, *AGAINST_BEST, "--sample", "6000"),
     "FrameNet, each preposition": (*FRAMENET, *FILTERED, *EACH, "--sample", "3000", "--folds", "5"),
-    "common inventory": (*FRAMENET, *BOTH_ONLY, "--inventory", "common", "--folds", "5"),
+    "common inventory": (*FRAMENET, "--inventory", "common", "--folds", "5"),
 }
 PAGES = [f"/{page}/framenet/{name}" for page in ("senses", "instances", "entry") for name in ("at", "of")]
 
