@@ -13,6 +13,7 @@ COMMANDS = {
     "import": "Import senses, instances and tags from files.",
     "sample": "Make a corpus from plain text, or enlarge its sample.",
     "frequencies": "Show or import a corpus's total frequencies.",
+    "align": "Tag parallel corpora with the translations that word alignment finds.",
     "parse": "Parse sentences and make their features.",
     "train": "Train a model on tagged instances.",
     "predict": "Store a model's predictions for a corpus.",

@@ -3,6 +3,7 @@
 from typing import Any
 
 from annotations.experiments.ablation import Ablation
+from annotations.experiments.collocations import OneSensePerCollocation
 from annotations.experiments.curves import Grid, LearningCurve
 from annotations.experiments.elimination import Elimination
 from annotations.experiments.evaluation import CrossCorpus, CrossValidation
@@ -18,6 +19,7 @@ _ALL: list[Method[Any]] = [
     Elimination(),
     Ablation(),
     Supersenses(),
+    OneSensePerCollocation(),
 ]
 METHODS = {method.name: method for method in _ALL}
 

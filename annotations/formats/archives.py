@@ -4,7 +4,7 @@ import gzip
 import lzma
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import contextmanager
 from pathlib import PurePosixPath
 from tempfile import TemporaryFile
@@ -34,7 +34,7 @@ def open_zip(name: str, stream: BinaryIO) -> zipfile.ZipFile:
     return archive
 
 
-def unpacked(name: str, stream: BinaryIO) -> Iterator[tuple[str, BinaryIO]]:
+def unpacked(name: str, stream: BinaryIO) -> Generator[tuple[str, BinaryIO], None, None]:
     """Each file of an archive, open until the next is taken, or else the file itself."""
     try:
         if name.lower().endswith(".gz"):

@@ -11,6 +11,7 @@ from annotations.formats.records import (
     Details,
     InstanceRecord,
     InventoryRecord,
+    LanguageRecord,
     Problem,
     Record,
     SenseRecord,
@@ -42,7 +43,7 @@ def checked(records: Iterable[Record]) -> Iterator[Record]:
                     yield _sense(record)
                 case BoxRecord():
                     yield _box(record)
-                case InventoryRecord():
+                case InventoryRecord() | LanguageRecord():
                     yield record
                 case Problem():
                     # A message may quote the file, and it is stored too.
@@ -87,6 +88,10 @@ def _instance(record: InstanceRecord) -> tuple[InstanceRecord, str]:
 
 def _details(details: Details, target: Span | None, sentence: str) -> None:
     _text("note", details.note)
+    if details.translation or details.translation_span:
+        _text("translation", details.translation, MAX_SENTENCE)
+        if (span := details.translation_span) and not 0 <= span[0] < span[1] <= len(details.translation):
+            raise _UnfitError(f"the span from {span[0]} to {span[1]} is not within the translation.")
     spans = [target if details.placed else None, *(details.corrections or {}).values()]
     for start, end in filter(None, spans):
         if not 0 <= start < end <= len(sentence):

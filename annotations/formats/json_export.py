@@ -8,6 +8,7 @@ import msgspec
 from annotations.formats import boxes
 from annotations.formats.json_schema import FORMAT, VERSION, Head, InstanceItem, SenseItem
 from annotations.formats.json_values import first_character, read_values
+from annotations.formats.parallel import language_for
 from annotations.formats.records import (
     BoxRecord,
     Choice,
@@ -49,6 +50,8 @@ def read_export(name: str, stream: BinaryIO) -> Iterator[Record]:
     parts = ((key, next(read_values(name, stream, key), None)) for key in Head.__struct_fields__)
     head = _checked({key: part for key, part in parts if part is not None}, Head, whole)
     _checked(head.inventory.cutoffs, Cutoffs, whole)
+    for language in filter(None, {corpus.language for corpus in head.corpora}):
+        language_for(name, language)
     senses = _checked(next(read_values(name, stream, "senses"), []), list[SenseItem], whole)
     _check_senses(senses, whole)
     yield InventoryRecord(head, senses, whole)
@@ -94,6 +97,9 @@ def _check_senses(senses: list[SenseItem], place: Place) -> None:
 def _instance(item: InstanceItem, place: Place) -> InstanceRecord:
     choice = Choice(item.senses, "", item.exploitation) if item.senses else Choice(mark=item.mark)
     corrections = cast(dict[str, tuple[int, int] | None], item.corrections)
+    details = Details(True, corrections, item.origin, item.tagged_by, item.note, item.discuss, item.pinned)
+    if item.translation:
+        details = details._replace(translation=item.translation.text, translation_span=item.translation.span)
     return InstanceRecord(
         corpus=item.corpus,
         preposition=item.preposition,
@@ -105,5 +111,5 @@ def _instance(item: InstanceItem, place: Place) -> InstanceRecord:
         given_sense=item.given_sense,
         metadata=item.metadata,
         place=place,
-        details=Details(True, corrections, item.origin, item.tagged_by, item.note, item.discuss, item.pinned),
+        details=details,
     )

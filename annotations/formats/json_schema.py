@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct, UnsetType
 
 from annotations.formats.limits import MAX_NAME
 
@@ -11,7 +11,7 @@ VERSION = 1
 
 Text = Annotated[str, Meta(pattern=r"\A[^\x00]*\Z")]
 Name = Annotated[str, Meta(pattern=r"\A[^\x00]*\Z", max_length=MAX_NAME)]
-Origin = Literal["", "imported", "chosen", "accepted", "bulk-accepted"]
+Origin = Literal["", "imported", "chosen", "accepted", "bulk-accepted", "found"]
 
 
 class InventoryItem(Struct):
@@ -20,6 +20,7 @@ class InventoryItem(Struct):
     model_labelled: bool = False
     shared: bool = False
     cutoffs: dict[str, int | float] = {}
+    translations: bool = False
 
 
 class CorpusItem(Struct):
@@ -27,6 +28,7 @@ class CorpusItem(Struct):
     credit: Text = ""
     model_labelled: bool = False
     random_sample: bool = False
+    language: Text = ""
 
 
 class ClassItem(Struct):
@@ -53,6 +55,11 @@ class SenseItem(Struct):
     pattern_box: dict[str, Text | bool] | None = None
 
 
+class TranslationItem(Struct):
+    text: str
+    span: tuple[int, int] | None = None
+
+
 class InstanceItem(Struct):
     corpus: str
     preposition: str
@@ -72,3 +79,4 @@ class InstanceItem(Struct):
     note: str = ""
     discuss: bool = False
     pinned: bool = False
+    translation: TranslationItem | UnsetType = UNSET

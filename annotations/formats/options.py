@@ -13,6 +13,8 @@ class Options(NamedTuple):
     encoding: str = ""  # empty: UTF-8
     keep_parses: bool = False
     layer: Layer = "role"  # which of its two supersenses tags an instance of a CoNLL-U-Lex file
+    language: str = ""  # says that a table is parallel text: a code that ships, or a language file's text
+    paired: bool = False  # there are two files: English lines, and their translations
 
 
 AS_IT_COMES = Options()

@@ -1,14 +1,14 @@
 """Reading a file of any format that can be imported."""
 
 import codecs
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 from pathlib import PurePath
 from tempfile import TemporaryFile
 from typing import BinaryIO
 
-from annotations.formats import archives
+from annotations.formats import archives, parallel
 from annotations.formats.checks import checked
 from annotations.formats.columns import Row
 from annotations.formats.conll import read_conll
@@ -22,6 +22,7 @@ from annotations.formats.options import AS_IT_COMES, Options
 from annotations.formats.records import FormatError, Place, Problem, Record
 from annotations.formats.senseval import read_senseval
 from annotations.formats.table_records import table_records
+from annotations.formats.tmx import read_tmx
 from annotations.formats.workbooks import read_workbook
 
 Reader = Callable[[str, BinaryIO, Options], Iterator[Record]]
@@ -33,7 +34,7 @@ TABLES: dict[str, Callable[[str, BinaryIO, Options], Iterator[Row]]] = {
     ".json": read_json,
     ".jsonl": read_json_lines,
 }
-_KNOW_THEIR_ENCODING = (".xml", ".xlsx")
+_KNOW_THEIR_ENCODING = (".xml", ".xlsx", ".tmx")
 
 
 def suffix_of(name: str) -> str:
@@ -53,9 +54,21 @@ def _is_table(name: str, stream: BinaryIO) -> bool:
     return suffix_of(name) in TABLES and not (suffix_of(name) == ".json" and is_export(name, stream))
 
 
+def _read_parallel(name: str, stream: BinaryIO, options: Options) -> Iterator[Record] | None:
+    """A table is parallel text if a language is given or, in TSV or CSV, if its two headings say so."""
+    reader = TABLES[suffix_of(name)]
+    rows = partial(reader, name, stream, options._replace(headerless=True))
+    if not (options.language or (reader is read_delimited and parallel.names_languages(name, stream))):
+        return None
+    language = parallel.language_for(name, options.language)
+    return parallel.parallel_records(name, parallel.table_pairs(rows(), language), language, options)
+
+
 def _read_table(name: str, stream: BinaryIO, options: Options) -> Iterator[Record]:
     if not _is_table(name, stream):
         return read_export(name, stream)
+    if (pairs := _read_parallel(name, stream, options)) is not None:
+        return pairs
     return table_records(name, TABLES[suffix_of(name)](name, stream, options), options)
 
 
@@ -66,6 +79,7 @@ def _without_options(reader: Callable[[str, BinaryIO], Iterator[Record]]) -> Rea
 READERS: dict[str, Reader] = {
     ".sql": _without_options(read_dump),
     ".xml": _without_options(read_senseval),
+    ".tmx": read_tmx,
     ".key": _without_options(read_key),
     ".conllulex": read_conllulex,
     **dict.fromkeys([".conllu", ".conllx", ".conll", ".parse"], read_conll),
@@ -121,9 +135,23 @@ def read(name: str, stream: BinaryIO, options: Options = AS_IT_COMES) -> Iterato
         raise FormatError(Place(name), f"This kind of file cannot be imported. Use one of: {KINDS}.{hint}")
 
 
+def read_paired(files: Sequence[tuple[str, BinaryIO]], options: Options) -> Iterator[Record]:
+    """As `read`, from a file of English lines and one of their translations. Either may be gzipped."""
+    with ExitStack() as stack:
+        texts = []
+        for name, stream in files:
+            if suffix_of(name) == ".zip":
+                raise FormatError(Place(name), "Unpack it, and give the two files of lines.")
+            members = stack.enter_context(closing(archives.unpacked(name, stream)))
+            texts.append((name, stack.enter_context(_as_utf8(name, next(members)[1], options.encoding))))
+        language = parallel.language_for(name := texts[0][0], options.language)
+        pairs = parallel.line_pairs(*texts[0], *texts[1])
+        yield from checked(parallel.parallel_records(name, pairs, language, options))
+
+
 def read_rows(name: str, stream: BinaryIO, options: Options) -> Iterator[Row]:
     """The rows of the file's tables, if it has any, before their columns are given a meaning."""
     for inner, file in archives.unpacked(name, stream):
         with _as_utf8(inner, file, options.encoding) as text:
-            if _is_table(inner, text):
+            if _is_table(inner, text) and _read_parallel(inner, text, options) is None:
                 yield from TABLES[suffix_of(inner)](inner, text, options)

@@ -68,6 +68,8 @@ class Details(NamedTuple):
     discuss: bool = False
     pinned: bool = False
     parse: bytes = b""  # as `Parse.to_bytes` gives it
+    translation: str = ""  # of its sentence
+    translation_span: tuple[int, int] | None = None  # where its tag was found in that
 
 
 class InstanceRecord(NamedTuple):
@@ -101,4 +103,11 @@ class InventoryRecord(NamedTuple):
     place: Place = Place()
 
 
-Record = SenseRecord | BoxRecord | InstanceRecord | TagRecord | InventoryRecord | Problem
+class LanguageRecord(NamedTuple):
+    """Says that a file is parallel text, and that its tags are translations."""
+
+    text: str  # of the language file
+    place: Place = Place()
+
+
+Record = SenseRecord | BoxRecord | InstanceRecord | TagRecord | InventoryRecord | LanguageRecord | Problem

@@ -62,7 +62,7 @@ def _unread(row: Row) -> Problem:
     return Problem(
         row.place,
         f"Left out. No column holds the sentence, or a sense and its definition: the columns are {found!r}. "
-        "Rename them, or say which is which.",
+        "Rename them, or say which is which. For parallel text, name its language.",
     )
 
 

@@ -1,4 +1,4 @@
-from annotations.models.corpora import Corpus, Instance, Sentence
+from annotations.models.corpora import Corpus, Instance, Sentence, Translation
 from annotations.models.dictionary import Entry, Inventory, Mark, PatternBox, Sense, SenseClass
 from annotations.models.experiments import Experiment, Finding, Outcome
 from annotations.models.features import FoundWord, LexiconEntry, StoredParse, Vector, WordValues
@@ -58,6 +58,7 @@ __all__ = [
     "Tag",
     "Token",
     "TrainedModel",
+    "Translation",
     "User",
     "Vector",
     "WordValues",

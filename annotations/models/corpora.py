@@ -13,6 +13,7 @@ class Corpus(Publishable):
         Inventory, related_name="corpora", blank=True, help_text="The inventories that it is tagged with."
     )
     random_sample = models.BooleanField(default=False)
+    language = models.TextField(blank=True, default="", help_text="If it is parallel: the language file.")
 
     class Meta:
         verbose_name_plural = "corpora"
@@ -60,3 +61,13 @@ class Instance(models.Model):
 
     def __str__(self) -> str:
         return f"{self.preposition} {self.source_id}"
+
+
+class Translation(models.Model):
+    """An instance's sentence in the other language. Its tags say which words translate the preposition."""
+
+    instance = models.OneToOneField(Instance, models.CASCADE, primary_key=True, related_name="translation")
+    text = models.TextField()
+
+    def __str__(self) -> str:
+        return self.text

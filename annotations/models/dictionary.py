@@ -26,6 +26,7 @@ class Inventory(Publishable):
     """One set of senses."""
 
     shared = models.BooleanField(default=False, help_text="Every preposition has the same senses.")
+    translations = models.BooleanField(default=False, help_text="Its senses are another language's words.")
     cutoffs = models.JSONField(default=dict, help_text="For proposals, where they are not the usual ones.")
     counted_change = models.BigIntegerField(default=0, help_text="The last one that its backlogs count.")
 

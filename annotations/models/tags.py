@@ -54,6 +54,7 @@ class Tag(models.Model):
         CHOSEN = "chosen"
         ACCEPTED = "accepted"
         BULK_ACCEPTED = "bulk-accepted"  # never a test case: it may only echo the model
+        FOUND = "found"  # by a program, in the sentence's translation
 
     pk = models.CompositePrimaryKey("instance", "inventory")
     instance = models.ForeignKey(Instance, models.CASCADE, related_name="tags", db_index=False)
@@ -62,6 +63,9 @@ class Tag(models.Model):
     origin = models.CharField(max_length=20, choices=Origin)
     author = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", db_index=False)
     fit = models.ForeignKey("Fit", models.SET_NULL, null=True, related_name="+", db_index=False)
+    # Where it was found. That outlasts a person's edit, so that undoing the edit brings the mark back.
+    translation_start = models.PositiveIntegerField(null=True)
+    translation_end = models.PositiveIntegerField(null=True)
 
     def __str__(self) -> str:
         return f"tag on instance {self.instance_id}"

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import Any, cast
 
+from msgspec import UNSET
+
 from annotations.formats.json_schema import (
     ClassItem,
     CorpusItem,
@@ -10,10 +12,12 @@ from annotations.formats.json_schema import (
     InstanceItem,
     InventoryItem,
     SenseItem,
+    TranslationItem,
 )
 from annotations.models import Role, User
 from annotations.queries import export_records
 from annotations.queries.scope import Scope
+from annotations.queries.translations import SPAN, is_parallel, marked
 
 
 def head(scope: Scope) -> Head:
@@ -23,10 +27,10 @@ def head(scope: Scope) -> Head:
         entries = entries.filter(preposition=scope.preposition)
     return Head(
         InventoryItem(
-            inventory.name, inventory.credit, inventory.model_labelled, inventory.shared, inventory.cutoffs
+            inventory.name, inventory.credit, inventory.model_labelled, inventory.shared, inventory.cutoffs, inventory.translations
         ),
         [
-            CorpusItem(one.name, one.credit, one.model_labelled, one.random_sample)
+            CorpusItem(one.name, one.credit, one.model_labelled, one.random_sample, one.language)
             for one in sorted(scope.corpora, key=str)
         ],
         dict(inventory.marks.values_list("text", "meaning")),
@@ -59,9 +63,10 @@ def instances(scope: Scope) -> Iterator[InstanceItem]:
     }
     pins = export_records.pins(scope)
     people = dict(User.objects.values_list("id", "username")) if is_member else {}
-    for row in export_records.rows(scope, "metadata", "id", "origin", "tagger"):
+    parallel = ("translation__text", *SPAN) * is_parallel(scope)
+    for row in export_records.rows(scope, "metadata", "id", "origin", "tagger", *parallel):
         corpus, preposition, source_id, sentence, start, end, answer, offset, given, corrections = row[:10]
-        metadata, key, origin, author = row[10:]
+        metadata, key, origin, author, *other = row[10:]
         tag, (note, discuss) = answers[answer], notes.get(key, ("", False))
         yield InstanceItem(
             corpus=corpus,
@@ -82,4 +87,5 @@ def instances(scope: Scope) -> Iterator[InstanceItem]:
             note=note,
             discuss=discuss,
             pinned=key in pins,
+            translation=TranslationItem(other[0], marked(origin, *other[1:])) if other and other[0] else UNSET,
         )

@@ -19,6 +19,7 @@ from annotations.models import (
     Sense,
     SenseClass,
     Tag,
+    Translation,
 )
 from annotations.permissions import OPERATOR, Actor
 from annotations.queries.answers import spell
@@ -30,7 +31,7 @@ from annotations.services.import_instances import IMPORT_KEY
 from annotations.services.jobs import Plan, Say, Work
 
 BATCH = 2000
-TAG_COLUMNS = ("instance_id", "inventory_id", "answer_id", "origin", "author_id")
+TAG_COLUMNS = ("instance_id", "inventory_id", "answer_id", "origin", "author_id", "translation_start", "translation_end")
 PIN_COLUMNS = ("instance_id", "inventory_id", "author_id")
 NOTE_COLUMNS = ("instance_id", "inventory_id", "text", "discuss")
 
@@ -43,7 +44,8 @@ def _plan(actor: Actor, title: str, action: str, ids: Iterable[int], arguments: 
 def copy_inventory(actor: Actor, source: Inventory, name: str, *, with_tags: bool) -> Plan:
     """Its senses in use, their boxes, its classes, guidelines and marks. The plan copies the tags."""
     with transaction.atomic():
-        about = {field: getattr(source, field) for field in ("credit", "model_labelled", "shared", "cutoffs")}
+        kept = ("credit", "model_labelled", "shared", "translations", "cutoffs")
+        about = {field: getattr(source, field) for field in kept}
         copy = catalogue.create(actor, Inventory, name, **about)
         copy.corpora.set(source.corpora.all())
         originals = list(live_senses(OPERATOR, source).select_related("box").order_by("id"))
@@ -85,7 +87,7 @@ def copy_tags(
 ) -> dict[str, Any]:
     copy = Inventory.objects.get(id=copy_id)
     tags = Tag.objects.filter(inventory=source_id, instance__in=instance_ids, answer__isnull=False)
-    rows = list(tags.values_list("instance", "answer", "origin", "author"))
+    rows = list(tags.values_list("instance", "answer", *TAG_COLUMNS[3:]))
     with writing(OPERATOR, copy):
         live = set(live_senses(OPERATOR, copy).values_list("id", flat=True))
         twins = {old: new for old, new in senses if new in live}
@@ -100,7 +102,7 @@ def copy_tags(
 
 
 def copy_corpus(actor: Actor, source: Corpus, name: str, *, with_tags: bool) -> Plan:
-    about = {field: getattr(source, field) for field in ("credit", "model_labelled", "random_sample")}
+    about = {field: getattr(source, field) for field in ("credit", "model_labelled", "random_sample", "language")}
     copy = catalogue.create(actor, Corpus, name, **about)
     copy.inventories.set(source.inventories.all())
     ids = source.instances.order_by("id").values_list("id", flat=True)
@@ -140,6 +142,8 @@ def copy_instances(say: Say, copy_id: int, with_tags: bool, instance_ids: list[i
         copies = Instance.objects.filter(corpus=copy_id, sentence__in=originals.values("sentence"))
         ids = {row[1:]: row[0] for row in copies.values_list("id", *key)}
         twins = {row[0]: ids[row[1:]] for row in originals.values_list("id", *key)}
+        texts = Translation.objects.filter(instance__in=instance_ids).values_list("instance", "text")
+        insert(Translation, ["instance_id", "text"], [(twins[instance], text) for instance, text in texts])
         copied = {"instances": len(twins)}
         for name, model, names in (
             (("tags", Tag, TAG_COLUMNS), ("notes", Note, NOTE_COLUMNS), ("pins", Pin, PIN_COLUMNS))

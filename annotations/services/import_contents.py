@@ -12,6 +12,7 @@ from annotations.formats.records import (
     Choice,
     InstanceRecord,
     InventoryRecord,
+    LanguageRecord,
     Place,
     Problem,
     Record,
@@ -62,6 +63,7 @@ class Contents:
 
     def __init__(self) -> None:
         self.inventories: list[InventoryRecord] = []
+        self.languages: list[LanguageRecord] = []
         self.senses: list[SenseRecord] = []
         self.boxes: list[BoxRecord] = []
         self.instances: Spool[InstanceRecord] = Spool()
@@ -90,6 +92,8 @@ class Contents:
                 case InventoryRecord():
                     self.inventories.append(record)
                     self.corpora |= dict.fromkeys(corpus.name for corpus in record.head.corpora)
+                case LanguageRecord():
+                    self.languages.append(record)
                 case Problem():
                     self.problems.append(record)
 

@@ -12,7 +12,7 @@ from django.db.models import Count, Sum
 from annotations.database import insert, select
 from annotations.formats.choices import write_choice
 from annotations.formats.records import Choice, Details, InstanceRecord, Place, Problem, TagRecord
-from annotations.models import Corpus, Instance, Inventory, Note, Pin, Sense, Sentence, StoredParse, Tag
+from annotations.models import Corpus, Instance, Inventory, Note, Pin, Sense, Sentence, StoredParse, Tag, Translation
 from annotations.permissions import Actor
 from annotations.queries.answers import spell
 from annotations.queries.blindness import veiled
@@ -122,7 +122,7 @@ class InstanceWriter:
             self.instances += insert(Instance, COLUMNS, rows)
             found = select(Instance, ["id", *IMPORT_KEY], "sentence_id", sentences.values())
             ids = {row[1:]: row[0] for row in found}
-            tags, notes, parses = [], [], {}
+            tags, notes, parses, translations = [], [], {}, []
             for key, record in zip(keys, records, strict=True):
                 instance, details = ids[key], record.details or _PLAIN
                 if first := self._places.earlier(instance, record.place):
@@ -131,10 +131,13 @@ class InstanceWriter:
                     tags.append(_NewTag(instance, record.preposition, record.choice, record.place, details))
                 if details.note or details.discuss:
                     notes.append((instance, self.inventory.id, details.note, details.discuss))
+                if details.translation:
+                    translations.append((instance, details.translation))
                 if details.parse:
                     parses[key[0]] = (key[0], FILES_OWN, details.parse)
             self._tag(tags)
             insert(Note, ["instance_id", "inventory_id", "text", "discuss"], notes)
+            insert(Translation, ["instance_id", "text"], translations)
             insert(StoredParse, ["sentence_id", "parser", "data"], sorted(parses.values()))
 
     def add_keys(self, records: Sequence[TagRecord]) -> None:
@@ -198,7 +201,7 @@ class InstanceWriter:
         stored = select(Tag, columns, "instance_id", {tag.instance for tag in tags})
         own, imported = self.inventory.id, Tag.Origin.IMPORTED.value
         existing = {key: (answer, origin) for key, inventory, answer, origin, _ in stored if inventory == own}
-        rows, pins, disputed = [], [], []
+        rows, pins, disputed, found = [], [], [], []
         for instance, preposition, choice, place, details in tags:
             answer = self._answer(preposition, choice) if choice else None
             if instance in existing:
@@ -211,10 +214,15 @@ class InstanceWriter:
                 )
             else:
                 existing[instance] = (answer, details.origin or imported)
-                rows.append((instance, own, *existing[instance], self._author(details)))
+                row = (instance, own, *existing[instance], self._author(details))
+                if details.translation_span:
+                    found.append((*row, *details.translation_span))
+                else:
+                    rows.append(row)
                 pins += [(instance, own)] * details.pinned  # only with its tag, so one taken off stays off
         insert(Pin, ["instance_id", "inventory_id"], pins)
         self.tags += insert(Tag, columns, rows)
+        self.tags += insert(Tag, [*columns, "translation_start", "translation_end"], found)
         spelt = spell(kept for _, kept, _ in disputed)
         self.problems += [
             Problem(

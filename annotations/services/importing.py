@@ -15,7 +15,9 @@ from annotations.database import give_way
 from annotations.errors import RefusedError
 from annotations.formats.limits import MAX_FILE_BYTES
 from annotations.formats.options import AS_IT_COMES, Options
-from annotations.formats.readers import read
+from annotations.formats.parallel import language_for
+from annotations.formats.plain_text import read_text
+from annotations.formats.readers import read, read_paired
 from annotations.formats.records import FormatError, Place, Problem
 from annotations.models import Change, Corpus, Inventory, Role
 from annotations.permissions import Actor
@@ -25,10 +27,12 @@ from annotations.services.import_contents import BATCH, Spool
 from annotations.services.import_contents import Contents as Contents
 from annotations.services.import_instances import InstanceWriter, repeated_ids
 from annotations.services.import_inventory import restore_inventory
+from annotations.services import import_languages as languages
 from annotations.services.import_senses import write_senses
 from annotations.services.jobs import Say
 from annotations.services.names import checked_name
 from annotations.wording import count
+from classifiers.translations.language import MAX_CHARACTERS, language_of
 
 SNACS = ["snacs-role", "snacs-function"]
 T = TypeVar("T")
@@ -79,15 +83,31 @@ def check_size(name: str, size: int) -> None:
         )
 
 
+def read_language(source: Source) -> str:
+    """The text of a language file that is in order."""
+    try:
+        with source.open() as stream:
+            text = read_text(source.name, stream.read(4 * MAX_CHARACTERS + 4))
+        return language_for(source.name, text or " ").text
+    except FormatError as error:
+        raise RefusedError(f"{error} Nothing was imported.") from None
+
+
 def read_sources(sources: Sequence[Source], say: Say, options: Options = AS_IT_COMES) -> Contents:
     for source in sources:
         check_size(source.name, source.size)
     contents = Contents()
-    for source in sources:
+    if options.paired and len(sources) != 2:
+        raise RefusedError("Give one file of English lines, and one of their translations.")
+    for source in sources[:1] if options.paired else sources:
         say(f"Reading {source.name}")
         try:
             with source.open() as stream:
-                contents.add(read(source.name, stream, options))
+                if options.paired:
+                    with sources[1].open() as other:
+                        contents.add(read_paired([(source.name, stream), (sources[1].name, other)], options))
+                else:
+                    contents.add(read(source.name, stream, options))
         except FormatError as error:
             raise RefusedError(f"{error} Nothing was imported.") from None
     return contents
@@ -119,14 +139,19 @@ def _create(
     """The inventory, whether it is new, and the corpora. What is new is as its file describes it."""
     heads = [record.head for record in contents.inventories]
     listed = {corpus.name: corpus for head in heads for corpus in head.corpora}
-    target, new = Inventory.objects.get_or_create(
-        name=checked_name(inventory, "inventory"),
-        defaults=about | {"shared": shared} | _described(heads[0].inventory if heads else None),
-    )
+    defaults = about | {"shared": shared} | _described(heads[0].inventory if heads else None)
+    if language := contents.languages[0].text if contents.languages else "":
+        languages.check_unmixed(contents)
+        defaults |= languages.about_translations(language_of(language), "their position")
+    target, new = Inventory.objects.get_or_create(name=checked_name(inventory, "inventory"), defaults=defaults)
+    if language:
+        languages.check_destination(target)
     found = {
         given: Corpus.objects.get_or_create(name=name, defaults=about | _described(listed.get(given)))[0]
         for given, name in corpora.items()
     }
+    for given, corpus in found.items():
+        languages.set_language(corpus, listed[given].language if given in listed else language)
     target.corpora.add(*found.values())
     return target, new, found
 
@@ -190,6 +215,8 @@ def _kept_unless(dry_run: bool) -> Iterator[None]:
 
 
 def _own_inventory(contents: Contents) -> str:
+    if contents.languages:
+        return languages.inventory_name(language_of(contents.languages[0].text))
     named = sorted({record.head.inventory.name for record in contents.inventories})
     if len(named) > 1:
         raise RefusedError(

@@ -13,6 +13,7 @@ from django.utils import timezone
 from annotations.errors import RefusedError
 from annotations.models import Job, Step
 from annotations.services import (
+    aligning,
     clustering,
     copying,
     examples,
@@ -44,6 +45,7 @@ ACTIONS: dict[str, Callable[..., dict[str, Any]]] = {
     "copy tags": copying.copy_tags,
     "copy instances": copying.copy_instances,
     "import": uploads.import_uploads,
+    "align": aligning.align,
     "fetch": fetching.fetch_and_import,
     "split": texts.split_document,
     "search": texts.search_passage,

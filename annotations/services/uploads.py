@@ -110,8 +110,8 @@ def plan_import(actor: Actor, files: Sequence["UploadedFile[Any]"], inventory: s
 def finish_import(actor: Actor, report: Report) -> dict[str, Any]:
     """Start on the new sentences, so that they are parsed before anyone asks, and give the step's result."""
     if not report.dry_run:
-        names = ", ".join(corpus.name for corpus in report.corpora)
-        plan = plan_parse(actor, Instance.objects.filter(corpus__in=report.corpora), names)
+        corpora = [corpus for corpus in report.corpora if not corpus.language]  # those need no parse
+        plan = plan_parse(actor, Instance.objects.filter(corpus__in=corpora), ", ".join(map(str, corpora)))
         if any(plan.stages):
             jobs.start(plan)
     result = report.as_json()
@@ -133,7 +133,7 @@ def import_uploads(
         say,
         origin=upload.title,
         options=Options(**options),
-        default_corpus=stem_of(upload.title) if len(upload.names) == 1 else "",
+        default_corpus=stem_of(upload.names[0]) if len(upload.names) == 1 or options.get("paired") else "",
         **choices,
     )
     return finish_import(editor, report)

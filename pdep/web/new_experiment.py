@@ -20,7 +20,7 @@ from classifiers.recipes import RECIPES
 
 
 def _choice(names: Iterable[object], many: bool, **about: Any) -> forms.Field:
-    choices = [(str(name), str(name)) for name in names]
+    choices = [(str(name), str(name) or "none") for name in names]
     if many:
         return forms.MultipleChoiceField(choices=choices, widget=forms.CheckboxSelectMultiple, **about)
     return forms.ChoiceField(choices=choices, **about)
@@ -49,9 +49,8 @@ class SettingsForm(forms.Form):
                 "required": False,
             }
             if option.source or option.choices:
-                self.fields[option.name] = _choice(
-                    option.choices or sources[option.source], option.many, **about
-                )
+                names = [*[""] * (option.default == ""), *(option.choices or sources[option.source])]
+                self.fields[option.name] = _choice(names, option.many, **about)
             elif option.kind == "flag":
                 self.fields[option.name] = forms.BooleanField(**about)
             elif option.many:

@@ -8,7 +8,8 @@ from annotations.errors import RefusedError
 from annotations.formats.options import Options
 from annotations.formats.readers import KINDS, SUFFIXES, passed_over, stem_of
 from annotations.permissions import OPERATOR
-from annotations.services.importing import Source, import_sources
+from annotations.services.importing import Source, import_sources, read_language
+from classifiers.translations.language import shipped_codes
 from pdep.jobs.foreground import notes
 from pdep.management.base import Outcome, PdepCommand
 from pdep.management.reports import imported
@@ -54,6 +55,12 @@ class Command(PdepCommand):
         )
         parser.add_argument("--encoding", default="", help="such as windows-1252 or utf-16; default: UTF-8")
         parser.add_argument("--keep-parses", action="store_true", help="use a CoNLL file's own parses")
+        parser.add_argument(
+            "--translation", metavar="FILE", type=Path, help="its lines translate those of PATH"
+        )
+        parser.add_argument(
+            "--language", default="", help="of parallel text: fr, the default, or a language file"
+        )
 
     def run(self, **options: Any) -> Outcome:
         files: list[Path] = []
@@ -66,7 +73,14 @@ class Command(PdepCommand):
         sources = [Source.at(file) for file in dict.fromkeys(files)]
         common = Path(os.path.commonpath([path.resolve() for path in options["paths"]]))
         name = common.name if common.is_dir() else stem_of(common.name)
+        if translation := options["translation"]:
+            sources.append(Source.at(translation))
+        language = options["language"]
+        if language and language not in shipped_codes():
+            language = read_language(Source.at(Path(language)))
         reading = Options(
+            language=language,
+            paired=bool(translation),
             columns=dict(options["column"]),
             headerless=options["no_header"],
             **{option: options[option] for option in ("preposition", "encoding", "keep_parses")},

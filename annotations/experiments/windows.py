@@ -1,0 +1,64 @@
+"""One preposition's instances for the collocation experiment: their words, their labels and their side."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import ceil
+from typing import Any, NamedTuple
+
+from annotations.experiments.method import Study
+from annotations.models import Corpus, Tag
+from annotations.permissions import OPERATOR
+from annotations.queries.answers import spell
+from annotations.queries.scope import Scope, Target, counted_once
+from classifiers.collocations import Window, window
+
+HELD_OUT = 0.2
+
+
+class Use(NamedTuple):
+    lot: bytes  # a sample is those with the lowest, so samples of two inventories overlap as far as they can
+    id: int
+    sentence: int  # the same for copies that differ only in spaces or letter case
+    corpus: str
+    words: Window
+    labels: Sequence[str]  # none: it has no tag to learn from
+
+
+@dataclass
+class Sides:
+    train: list[Use]
+    test: list[Use]
+    known: set[int]  # the sentences of the training side, whether or not they are tagged and sampled
+    untagged: int
+
+
+def _uses(study: Study[Any], corpora: Sequence[Corpus], preposition: str) -> list[Use]:
+    """In the order of their lots, which depend on the text and not on the site's ids."""
+    found = Scope(OPERATOR, study.inventory, corpora, preposition).instances().exclude(start=None)
+    fields = ("id", "corpus", "sentence", "start", "answer", "end", "origin", "sentence__text")
+    rows = {row[0]: row for row in found.values_list(*fields)}
+    names, tags = {corpus.id: corpus.name for corpus in corpora}, spell({row[4] for row in rows.values()})
+    copies, uses = Counter[tuple[int, int | None]](), []
+    for target in counted_once([Target._make(rows[key][:5]) for key in sorted(rows)]):
+        key, corpus, _, start, answer, end, origin, text = rows[target.id]
+        copies[place := (target.sentence, start)] += 1
+        lot = hashlib.md5(f"{study.settings.seed} {copies[place]} {start} {text}".encode()).digest()
+        sentence = int.from_bytes(hashlib.md5("".join(text.lower().split()).encode()).digest()[:6])
+        labels = () if origin == Tag.Origin.BULK_ACCEPTED else tags[answer].labels
+        uses.append(Use(lot, key, sentence, names[corpus], window(text, start, end), labels))
+    return sorted(uses)
+
+
+def sides(study: Study[Any], preposition: str) -> Sides:
+    """Without test corpora, a fifth of the tagged instances are held out, as repeated as the rest are."""
+    uses, tests = _uses(study, study.corpora, preposition), _uses(study, study.tests, preposition)
+    train, test = [use for use in uses if use.labels], [use for use in tests if use.labels]
+    untagged = len(uses) + len(tests) - len(train) - len(test)
+    if not study.tests:
+        kept = len(train) - ceil(HELD_OUT * len(train))
+        train, test = train[:kept], train[kept:]
+        held = {use.id for use in test}
+        uses = [use for use in uses if use.id not in held]
+    return Sides(train, test, {use.sentence for use in uses}, untagged)

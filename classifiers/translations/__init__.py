@@ -1,0 +1,1 @@
+"""Finding the word that translates a preposition, in a pair of sentences."""

@@ -1,0 +1,142 @@
+"""What is particular to a language: its contractions, its prepositions and a bilingual dictionary."""
+
+import tomllib
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from importlib.resources import files
+from typing import Annotated, NamedTuple
+
+import msgspec
+import regex
+from msgspec import Meta, Struct
+
+MAX_CHARACTERS = 100_000
+NOT_TRANSLATED = "not translated"
+
+# Unlike that of `re`, this \w takes in the marks that are written on a letter.
+_TOKEN = regex.compile(r"(\w+['’]?)|\S")
+_ACCENTS = dict.fromkeys(range(0x300, 0x370))
+
+Phrase = Annotated[str, Meta(pattern=r"\A(?=.*\w)[^\x00-\x1f]*\Z", max_length=50)]
+
+
+class LanguageError(ValueError):
+    pass
+
+
+class _File(Struct, forbid_unknown_fields=True):
+    name: Phrase
+    code: Annotated[str, Meta(pattern=r"\A[a-z]{2,3}\Z")]
+    dictionary: Annotated[
+        dict[Annotated[str, Meta(pattern=r"\A[a-z]{1,50}\Z")], list[Phrase]], Meta(min_length=1)
+    ]
+    prepositions: list[Phrase] = []
+    contractions: dict[Phrase, Phrase] = {}
+
+
+class Token(NamedTuple):
+    """The two halves of a contraction have the same span."""
+
+    plain: str
+    """In lower case, and without accents."""
+    spelt: str
+    """With its accents, or empty where its text may have lost them."""
+    start: int
+    end: int
+    is_word: bool
+
+
+class Found(NamedTuple):
+    label: str
+    span: tuple[int, int] | None
+
+
+@lru_cache(maxsize=1 << 16)
+def _forms(word: str) -> tuple[str, str]:
+    spelt = unicodedata.normalize("NFC", word.lower().replace("’", "'"))
+    return unicodedata.normalize("NFD", spelt).translate(_ACCENTS), spelt
+
+
+def plain(text: str) -> str:
+    """
+    >>> plain("Jusqu’à")
+    "jusqu'a"
+    """
+    return _forms(text)[0]
+
+
+class Language:
+    def __init__(self, text: str) -> None:
+        """From the TOML of a language file."""
+        if len(text) > MAX_CHARACTERS:
+            raise LanguageError(f"A language file has at most {MAX_CHARACTERS:,} characters.")
+        try:
+            file = msgspec.convert(tomllib.loads(text), _File)
+        except (tomllib.TOMLDecodeError, msgspec.ValidationError, RecursionError) as error:
+            fault = str(error).replace("$.", "")
+            raise LanguageError(f"The language file cannot be read: {fault}.") from None
+        self.text, self.name, self.code = text, file.name, file.code
+        self.dictionary = {word: frozenset(labels) for word, labels in file.dictionary.items()}
+        self._contractions = {
+            _forms(short)[1]: list(map(_forms, long.split())) for short, long in file.contractions.items()
+        }
+        self._unaccented = {plain(short): long for short, long in self._contractions.items()}
+        self._phrases: dict[str, list[tuple[str, list[Token]]]] = defaultdict(list)
+        labels = sorted(set(file.prepositions).union(*self.dictionary.values()))
+        phrases = [(label, self.words(label)) for label in labels]
+        for label, words in sorted(phrases, key=lambda phrase: -len(phrase[1])):
+            self._phrases[words[0].plain].append((label, words))
+
+    def tokens(self, sentence: str) -> list[Token]:
+        """Words and signs, with the contractions expanded.
+
+        Where a sentence has accents, they count, so that "a" is no "à". Capitals often go without them.
+        """
+        accented = not sentence.isascii() and len(set(_forms.__wrapped__(sentence))) > 1
+        contractions, tokens = self._contractions if accented else self._unaccented, []
+        for match in _TOKEN.finditer(sentence):
+            text, (start, end) = match[0], match.span()
+            bare, spelt = _forms(text)
+            if long := contractions.get(spelt):
+                tokens += [Token(*forms, start, end, True) for forms in long]
+            elif match[1]:
+                exact = bare != spelt or (accented and text.islower())
+                tokens.append(Token(bare.rstrip("'"), spelt.rstrip("'") * exact, start, end, True))
+            else:
+                tokens.append(Token(bare or text, "", start, end, False))
+        return tokens
+
+    def words(self, sentence: str) -> list[Token]:
+        """
+        >>> [word.plain for word in shipped("fr").words("Grâce au vote d'hier.")]
+        ['grace', 'a', 'le', 'vote', 'de', 'hier']
+        """
+        return [token for token in self.tokens(sentence) if token.is_word]
+
+    def prepositions_at(self, words: Sequence[Token], first: int) -> Iterator[tuple[str, int]]:
+        """The label and the number of words of each that begins at this word, the longest first."""
+        for label, wanted in self._phrases.get(words[first].plain, ()):
+            there = words[first : first + len(wanted)]
+            if len(there) == len(wanted) and all(map(_matches, there, wanted)):
+                yield label, len(wanted)
+
+
+def _matches(word: Token, wanted: Token) -> bool:
+    return word.plain == wanted.plain and word.spelt in ("", wanted.spelt or wanted.plain)
+
+
+def shipped_codes() -> list[str]:
+    names = (file.name for file in files(__package__).iterdir())
+    return sorted(name.removesuffix(".toml") for name in names if name.endswith(".toml"))
+
+
+def shipped(code: str) -> Language:
+    return Language(files(__package__).joinpath(f"{code}.toml").read_text(encoding="utf-8"))
+
+
+@lru_cache(maxsize=16)
+def language_of(given: str) -> Language:
+    """From the code of one that ships, or the text of a file. French, if nothing is given."""
+    return shipped(given or "fr") if not given or given in shipped_codes() else Language(given)

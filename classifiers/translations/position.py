@@ -1,0 +1,26 @@
+"""Easter and Schak's rule: a translation stands about as far through its sentence as the preposition does."""
+
+from collections.abc import Sequence
+
+from classifiers.translations.language import Found, Language, Token
+
+REACH = 4
+_STEPS = sorted(range(-REACH, REACH + 1), key=lambda step: (abs(step), -step))
+
+
+def by_position(
+    language: Language, preposition: str, index: int, length: int, words: Sequence[Token]
+) -> Found | None:
+    """For the word at `index` among `length` English ones: the nearest that the dictionary allows, if any.
+
+    >>> from classifiers.translations.language import shipped
+    >>> french = shipped("fr")
+    >>> by_position(french, "to", 2, 6, french.words("Je suis allé à la bibliothèque hier."))
+    Found(label='à', span=(13, 14))
+    """
+    guess = int(index * (len(words) - 1) / max(length - 1, 1) + 0.5)
+    for first in (guess + step for step in _STEPS):
+        for label, size in language.prepositions_at(words, first) if 0 <= first < len(words) else ():
+            if label in language.dictionary[preposition]:
+                return Found(label, (words[first].start, words[first + size - 1].end))
+    return None
