@@ -8,7 +8,7 @@ import tempfile
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from benchmarks import accuracy, feature_tables, memory, paper, peers, pipeline, screens
+from benchmarks import accuracy, feature_tables, memory, paper, peers, pipeline, screens, translations
 from tests.shared import DATA
 
 BENCHMARKS: dict[str, Callable[[Path, Path], Mapping[str, object]]] = {
@@ -17,6 +17,7 @@ BENCHMARKS: dict[str, Callable[[Path, Path], Mapping[str, object]]] = {
     "accuracy": accuracy.measure,
     "proposals": paper.proposals,
     "experiments": paper.experiments,
+    "translations": translations.measure,
     "screens": screens.measure,
     "memory": memory.measure,
     "peers": peers.measure,

@@ -10,7 +10,7 @@ from annotations.models import Inventory, PatternBox, Role, Sense, User
 from annotations.models.dictionary import BOX_FIELDS, LIST_FIELDS
 from annotations.queries.answers import marks
 from annotations.queries.dictionary import in_order, senses_of
-from annotations.queries.features import feature_counts
+from annotations.queries.features import PLAIN_FEATURES, feature_counts
 from annotations.queries.scope import Scope
 from annotations.queries.selectors import FIELDS, METADATA
 from annotations.wording import count
@@ -52,6 +52,8 @@ def _values(scope: Scope, field: str) -> dict[str, str]:
         used = feature_counts(scope, field).values() if scope.preposition else []
         unused = sorted(set(closed_values(extraction) or ()) - dict(used).keys())
         return {value: count(size, "instance") for value, size in used} | dict.fromkeys(unused, "")
+    if field in PLAIN_FEATURES and scope.preposition:
+        return {value: count(size, "instance") for value, size in feature_counts(scope, field).values()}
     if field in ("sense", "predicted"):
         senses = in_order(senses_of(scope.actor, scope.inventory, scope.preposition))
         return {sense.label: sense.definition for sense in senses} | marks(scope.inventory)

@@ -7,6 +7,7 @@ from typing import Any
 from annotations.models import FoundWord
 from annotations.queries.answers import UNTAGGED, Spelt, spell
 from annotations.queries.scope import Scope
+from annotations.queries.translations import Translated, translated
 
 Span = tuple[int, int]
 ROLES = {"h": "governor", "hr": "complement"}
@@ -27,6 +28,7 @@ class Line:
     complement: Span | None = None
     note: str = ""
     discuss: bool = False
+    translation: Translated | None = None
 
 
 def lines(scope: Scope, instance_ids: Sequence[int]) -> list[Line]:
@@ -46,6 +48,8 @@ def lines(scope: Scope, instance_ids: Sequence[int]) -> list[Line]:
     notes = scope.notes().filter(instance__in=list(found))
     for instance, text, discuss in notes.values_list("instance", "text", "discuss"):
         found[instance].note, found[instance].discuss = text, discuss
+    for instance, translation in translated(scope, list(found)).items():
+        found[instance].translation = translation
     return [found[instance] for instance in instance_ids if instance in found]
 
 

@@ -25,7 +25,7 @@ class Format:
     qualifier: str = ""  # in a download's name, tells it from another format with the same suffix
 
 
-_WORK = "and an instance's note, pin, corrections and tagger"
+_WORK = "and an instance's note, pin, corrections, tagger and translation"
 _NOT_ACTIVE = "drafts and provisional senses"
 _BEYOND_A_DICTIONARY = (
     f"All but each sense's pinned examples, or else its first {EXAMPLES}; guidelines, {_NOT_ACTIVE}."

@@ -13,11 +13,17 @@ from annotations.errors import RefusedError
 from annotations.models import FoundWord, Instance, WordValues
 from annotations.queries.answers import Spelt
 from annotations.queries.lexicons import lexicon
+from annotations.queries.neighbours import windows
 from annotations.queries.scope import Scope
+from annotations.queries.translations import translation_labels
+from classifiers.collocations import POSITIONS
 from classifiers.distributions import Distribution, distribution
 from classifiers.features import VERSION
 from classifiers.features.lexicons import LEXICON_RULES, looked_up
 from classifiers.selectors import split_feature
+
+# They need no parse, and each is a field of the selectors too.
+PLAIN_FEATURES = {"translation": "Translation"} | {p.field: f"The word {p.title.lower()}" for p in POSITIONS}
 
 
 def unparsed(instances: QuerySet[Instance]) -> QuerySet[Instance]:
@@ -93,8 +99,18 @@ def factored(instances: QuerySet[Any], words: Words, finding: str, extraction: s
     )
 
 
+def _plain_values(scope: Scope, feature: str) -> tuple[Words, Values]:
+    if feature == "translation":
+        return translation_labels(scope)
+    place, around = [position.field for position in POSITIONS].index(feature), windows(scope)
+    words = {target.id: [target.id] * (target.id in around) for target in scope.targets}
+    return words, {key: [window[place]] for key, window in around.items()}
+
+
 def values_of(scope: Scope, feature: str) -> tuple[Words, Values]:
     """A wfr:fer of the open instances, factored: each instance's words, and each word's values."""
+    if feature in PLAIN_FEATURES:
+        return _plain_values(scope, feature)
     (finding, extraction), instances = checked_feature(feature), scope.widened().instances()
     words = picked(instances, (target.id for target in scope.targets), finding)
     return factored(instances, words, finding, extraction)

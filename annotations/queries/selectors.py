@@ -5,7 +5,7 @@ import operator
 import re
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
-from functools import reduce
+from functools import partial, reduce
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from django.db import connection
@@ -26,6 +26,9 @@ from annotations.models import (
     User,
     WordValues,
 )
+from annotations.queries.neighbours import beside
+from annotations.queries.translations import translated_as
+from classifiers.collocations import POSITIONS, Position
 from classifiers.features.lexicons import LEXICON_RULES, governs
 from classifiers.selectors import (
     And,
@@ -119,11 +122,33 @@ def _metadata(term: Term) -> Q:
     return Q(metadata__has_key=key) & _any(Q(IExact(text, value)) for value in term.values)
 
 
-@_field("text", "Anywhere in the sentence, in any letter case. A bare word means this.")
-def _text(term: Term, scope: "Scope") -> Q:
+def _containing(column: str, term: Term) -> Q:
     # SQLite folds the case of ASCII letters only, so the usual spellings of other words are given too.
     cased = (form for v in term.values if not v.isascii() for form in (v.lower(), v.upper(), v.capitalize()))
-    return _any(Q(sentence__text__icontains=value) for value in sorted({*term.values, *cased}))
+    return _any(Q(**{f"{column}__icontains": value}) for value in sorted({*term.values, *cased}))
+
+
+@_field("text", "Anywhere in the sentence, in any letter case. A bare word means this.")
+def _text(term: Term, scope: "Scope") -> Q:
+    return _containing("sentence__text", term)
+
+
+@_field("parallel", "Anywhere in the other language's sentence.")
+def _parallel(term: Term, scope: "Scope") -> Q:
+    return _containing("translation__text", term)
+
+
+@_field("translation", "Translated by this word, with or without its accents.")
+def _translation(term: Term, scope: "Scope") -> Q:
+    return translated_as(scope, term.values)
+
+
+def _neighbour(position: Position, term: Term, scope: "Scope") -> Q:
+    return beside(position, term.values)
+
+
+for _position in POSITIONS:
+    _field(_position.field, f"The word {_position.title.lower()} the target.")(partial(_neighbour, _position))
 
 
 @_field("sense", "Tagged with this label or mark.")

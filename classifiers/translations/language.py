@@ -12,6 +12,7 @@ import msgspec
 import regex
 from msgspec import Meta, Struct
 
+DEFAULT_LANGUAGE = "fr"
 MAX_CHARACTERS = 100_000
 NOT_TRANSLATED = "not translated"
 
@@ -139,4 +140,5 @@ def shipped(code: str) -> Language:
 @lru_cache(maxsize=16)
 def language_of(given: str) -> Language:
     """From the code of one that ships, or the text of a file. French, if nothing is given."""
-    return shipped(given or "fr") if not given or given in shipped_codes() else Language(given)
+    given = given or DEFAULT_LANGUAGE
+    return shipped(given) if given in shipped_codes() else Language(given)

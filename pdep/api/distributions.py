@@ -4,7 +4,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotations.queries.dictionary import check_preposition
-from annotations.queries.features import feature_counts, unparsed
+from annotations.queries.features import PLAIN_FEATURES, feature_counts, unparsed
 from annotations.services.parsing import ensure_parsed
 from classifiers.features import EXTRACTION_RULES, FINDING_RULES
 from pdep.api.base import InstanceFilter, Resource, Serializer
@@ -12,7 +12,7 @@ from pdep.api.base import InstanceFilter, Resource, Serializer
 
 class DistributionQuery(InstanceFilter):
     preposition = serializers.CharField()
-    feature = serializers.CharField(help_text="A wfr:fer, such as `hr:ln`. See rules/.")
+    feature = serializers.CharField(help_text=f"A wfr:fer, such as `hr:ln` (see rules/), or one of: {', '.join(PLAIN_FEATURES)}.")
 
 
 class ValueSerializer(Serializer):
@@ -34,7 +34,8 @@ class Distributions(Resource):
         asked = self.query(DistributionQuery)
         scope = self.scope(asked)
         check_preposition(scope)
-        waiting = unparsed(scope.widened().instances()).count() if ensure_parsed(scope) else 0
+        parsing = asked["feature"] not in PLAIN_FEATURES and ensure_parsed(scope)
+        waiting = unparsed(scope.widened().instances()).count() if parsing else 0
         found = feature_counts(scope, asked["feature"])
         senses = found.by_sense()
         values = [

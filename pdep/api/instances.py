@@ -11,9 +11,10 @@ from annotations.models import Role
 from annotations.queries import context
 from annotations.queries.concordance import Line, lines
 from annotations.queries.ordering import ORDERS, ordered
+from annotations.queries.translations import Translated
 from annotations.services.corrections import correct
 from annotations.services.notes import annotate
-from pdep.api.base import InInventory, InstanceFilter, Resource, Serializer, Write, id_field, ids_field
+from pdep.api.base import InInventory, InstanceFilter, Resource, Serializer, Write, id_field, ids_field, shape_of
 from pdep.api.changes import ChangeMadeSerializer, TagFields, change_made, tag_fields
 from pdep.api.paging import Pages, PagesById
 
@@ -43,11 +44,12 @@ class InstanceSerializer(TagFields):
     corrections = Corrections()
     note = serializers.CharField(allow_blank=True)
     discuss = serializers.BooleanField()
+    translation = shape_of(Translated)(allow_null=True, help_text="In a parallel corpus.")
 
     def to_representation(self, instance: Line) -> dict[str, Any]:
         """By hand: field by field, a page takes several times as long."""
         names = ("id", "preposition", "corpus", "source_id", "sentence", "end", "governor", "complement")
-        plain = {name: getattr(instance, name) for name in (*names, "corrections", "note", "discuss")}
+        plain = {name: getattr(instance, name) for name in (*names, "corrections", "note", "discuss", "translation")}
         return plain | {"offset": instance.start} | tag_fields(instance.tag)
 
 

@@ -31,6 +31,8 @@ class NewImport(Serializer):
     preposition = text_field("For rows that name none. In CoNLL, the only one to take.")
     encoding = text_field("Default: UTF-8.")
     keep_parses = serializers.BooleanField(default=False, help_text="Use a CoNLL file's own parses.")
+    translation = serializers.FileField(required=False, help_text="Its lines translate those of the one file.")
+    language = text_field("Of parallel text: `fr`, the default, or the text of a language file.")
 
     def validate_columns(self, columns: object) -> dict[str, str]:
         return dict(serializers.DictField(child=serializers.CharField()).run_validation(columns))
@@ -44,7 +46,9 @@ class Imports(Resource):
         """Start a job. Its result says what was added, and lists the problems."""
         asked = self.body(NewImport)
         options = Options(**{name: asked.pop(name) for name in Options._fields if name in asked})
-        upload = uploads.receive(self.actor, asked.pop("files"))
+        translation = [asked.pop("translation")] if "translation" in asked else []
+        options = options._replace(paired=bool(translation))
+        upload = uploads.receive(self.actor, asked.pop("files") + translation)
         return started(uploads.plan_upload(self.actor, upload, options=options, **asked))
 
 

@@ -29,6 +29,7 @@ from pdep.api import (
     senses,
     tags,
     transfers,
+    translations,
     updates,
 )
 
@@ -79,6 +80,8 @@ urlpatterns = [
     path("search/", search.Search.as_view()),
     path("rules/", distributions.Rules.as_view()),
     path("distributions/", distributions.Distributions.as_view()),
+    path("collocations/", translations.Collocations.as_view()),
+    path("alignments/", translations.Alignments.as_view()),
     path("completions/", selectors.Completions.as_view()),
     path("queries/", selectors.SavedQueries.as_view()),
     path("queries/<int:id>/", selectors.OneSavedQuery.as_view()),

@@ -11,7 +11,7 @@ from django.utils.safestring import SafeString, mark_safe
 
 from annotations.models.dictionary import natural_order
 from annotations.queries.answers import Spelt
-from annotations.queries.features import feature_counts
+from annotations.queries.features import PLAIN_FEATURES, feature_counts
 from annotations.queries.scope import Scope
 from annotations.queries.selectors import term
 from pdep.web.legend import Legend
@@ -45,13 +45,14 @@ class Facet:
     def of(cls, query: QueryDict, suffix: str, default: str) -> "Facet":
         wfr, fer = query.get(f"wfr{suffix}") or default, query.get(f"fer{suffix}") or "l"
         # A value comes with its rules, so that one ticked under other rules is let go.
-        ticked = (feature.split(":", 2) for feature in query.getlist(f"highlight{suffix}"))
-        values = [parts[2] for parts in ticked if parts[:-1] == [wfr, fer]]
-        return cls(suffix, wfr, fer, values, query.get(f"find{suffix}", "").strip())
+        facet = cls(suffix, wfr, fer, [], query.get(f"find{suffix}", "").strip())
+        ticked, own = query.getlist(f"highlight{suffix}"), f"{facet.feature}:"
+        facet.values = [feature.removeprefix(own) for feature in ticked if feature.startswith(own)]
+        return facet
 
     @property
     def feature(self) -> str:
-        return f"{self.wfr}:{self.fer}"
+        return self.wfr if self.wfr in PLAIN_FEATURES else f"{self.wfr}:{self.fer}"
 
     @property
     def selector(self) -> str:
@@ -61,7 +62,7 @@ class Facet:
 def distribution_panel(scope: Scope, legend: Legend, facet: Facet) -> dict[str, Any]:
     found, chosen, containing = feature_counts(scope, facet.feature), facet.values, facet.find
     ranked = found.values()
-    matching = [pair for pair in ranked if containing.lower().replace(" ", "_") in pair[0]]
+    matching = [pair for pair in ranked if containing.lower().replace(" ", "_") in pair[0].replace(" ", "_")]
     # A chosen value stays in the list however rare it is, or it could not be unticked.
     shown = dict(matching[:SHOWN]) | {value: found.counts.totals[value] for value in chosen}
 

@@ -15,6 +15,7 @@ from annotations.queries.concordance import Line
 from annotations.queries.history import Difference
 from annotations.queries.proposals import in_words
 from annotations.queries.selectors import term
+from annotations.queries.translations import Translated
 from classifiers.analysis.proposals import lemma_selector
 
 register = template.Library()
@@ -62,6 +63,12 @@ def target(line: Line) -> str:
 @register.filter
 def right_context(line: Line) -> str:
     return _marked(line, line.end or 0, len(line.sentence))
+
+
+@register.filter
+def with_mark(translation: Translated) -> str:
+    text, (start, end) = translation.text, translation.span or (0, 0)
+    return format_html("{}<mark>{}</mark>{}", text[:start], text[start:end], text[end:]) if end else text
 
 
 @register.filter

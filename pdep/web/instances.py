@@ -10,9 +10,11 @@ from annotations.errors import QueryError, RefusedError
 from annotations.models import Role, SavedQuery
 from annotations.queries import catalogue, dictionary, jobs
 from annotations.queries.concordance import examples
+from annotations.queries.features import PLAIN_FEATURES
 from annotations.queries.ordering import ORDERS, ordered
 from annotations.queries.scope import Scope
 from annotations.queries.selectors import term
+from annotations.queries.translations import is_parallel
 from annotations.queries.updates import latest_change
 from annotations.services.parsing import ensure_parsed
 from classifiers.features import EXTRACTION_RULES, FINDING_RULES
@@ -52,14 +54,17 @@ def _whole_page(request: HttpRequest, scope: Scope, legend: Legend) -> dict[str,
     if scope.batch or request.GET.get("corpus"):
         everything = open_preposition(request, inventory.name, scope.preposition, plain=True)
     shown, parsing = examples(everything), ensure_parsed(scope)
+    # A language has many prepositions, and few of them translate any one of ours.
+    items = sorted(legend.items, key=lambda item: -item.usage.total * inventory.translations)
     return {
-        "senses": [(item, shown.get(item.sense.id, [])) for item in legend.items],
+        "senses": [(item, shown.get(item.sense.id, [])) for item in items],
         "guidelines": dictionary.guidelines(inventory, scope.preposition) if signed_in else "",
         "corpora": catalogue.corpora(actor, inventory),
         "saved": SavedQuery.objects.filter(user=actor.user_id).order_by("name") if signed_in else [],
         "orders": ORDERS,
         "finding_rules": FINDING_RULES.values(),
         "extraction_rules": EXTRACTION_RULES.values(),
+        "plain_features": PLAIN_FEATURES.items() if inventory.translations or is_parallel(everything) else (),
         "parsing": parsing,
         "progress": jobs.progress([parsing])[0] if parsing and signed_in else None,
     }
@@ -71,7 +76,7 @@ def instances(request: HttpRequest, inventory: str, preposition: str) -> HttpRes
     if rows := workbench.more_rows(request, scope, "instances/rows.html"):
         return rows
     legend, show = Legend(scope), asked.get("show") or term("sense", asked.get("sense", ""))
-    facets = [Facet.of(asked, "", "hr"), Facet.of(asked, "2", "h")]
+    facets = [Facet.of(asked, "", "before" if scope.inventory.translations else "hr"), Facet.of(asked, "2", "h")]
     parts = asked.get("parts", "").split()  # those to replace; none for the whole page
     context = workbench.frame(scope, legend) | {
         "show": show,

@@ -15,6 +15,7 @@ from annotations.services.answers import Chosen
 from tests.annotations.services.test_experiments import experiment, start
 from tests.annotations.services.test_releasing import release
 from tests.annotations.services.test_sampling import draw
+from tests.parallel import load_pairs
 from tests.sample import load, record
 
 LIST = ("get", "/api/v1/experiments/")
@@ -39,6 +40,7 @@ def rules(sample, people):
     release(sample, corpora=["notes"])
     draw(sample, "It rained.")
     Inventory.objects.create(name="spare")
+    load_pairs()
     text_file = SimpleUploadedFile("a.csv", b"preposition,frequency\nover,9")
     upload = uploads.receive(OPERATOR, [SimpleUploadedFile("a.csv", b"sentence\nFly [over] it.\n")])
     senses.edit(OPERATOR, sample.sense("1(1)"), {"tpp_class": "Spatial"})
@@ -51,13 +53,15 @@ def rules(sample, people):
             /search/pdep/?text=e&kind=sentence /corpus/text/ /entry/pdep/over /box/{sense}/sketch/
             /box/{sense}/contrast/ /box/{sense}/subsumers/ /box/{sense}/proposals/ /box/{sense}/examples/
             /classes/pdep/ /classes/pdep/class/Spatial /across/pdep/class/Spatial?least=1
+            /collocations/pdep/over?least=1
             /releases/pdep/ /releases/pdep/1.0/ /releases/pdep/1.0/README.txt""",
         "reader": f"/jobs/ /jobs/{job}/ /jobs/{job}/progress/ /history/ /history/{change}/ /account/ "
         f"/text/pdep/ /proposals/pdep/?part=1 /experiments/pdep/ /experiment/{trial}/",
         "lexicographer": f"""/review/pdep/ /review/pdep/over /team/pdep/ /batch/{closed.id}/
             /batch/{closed.id}/adjudicate/ /instances/pdep/over?batch={closed.id}
             /sure/pdep/ /mistakes/pdep/over /clusters/pdep/over""",
-        "editor": f"/data/ /sample/pdep/ /data/import/{upload.token}/ /lexicons/ /experiments/pdep/grid/",
+        "editor": "/data/parallel/ "
+        f"/data/ /sample/pdep/ /data/import/{upload.token}/ /lexicons/ /experiments/pdep/grid/",
         "admin": "/people/ /backup/",
     }
     resources = {
@@ -66,6 +70,7 @@ def rules(sample, people):
             instances/ instances/{sample.ids[0]}/ predictions/?model=m completions/?text=corpus:
             search/?text=e inventories/pdep/ exports/ exports/csv/
             distributions/?preposition=over&feature=hr:l entry/?preposition=over cutoffs/ lexicons/
+            collocations/?preposition=over&least=1
             senses/{sense}/sketch/ senses/{sense}/contrast/?other={other} senses/{sense}/subsumers/
             senses/{sense}/examples/ senses/{sense}/proposals/ classes/ classes/senses/?group=Spatial
             classes/divergences/?group=Spatial&feature=hr:l&least=1 experiments/kinds/
@@ -98,6 +103,7 @@ def rules(sample, people):
             "patch inventories/pdep/": {"credit": "us"},
             "inventories/pdep/copy/": {"name": "new"},
             "imports/": {"files": SimpleUploadedFile("a.key", b"over.p 1 1(1)")},
+            "alignments/": {"corpora": ["debates"]},
             "corpora/": {"name": "new"},
             "patch corpora/notes/": {"published": False},
             "corpora/notes/copy/": {"name": "new"},

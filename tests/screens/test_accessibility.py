@@ -42,6 +42,8 @@ def test_no_screen_has_a_serious_violation(site, starter, sign_in):
         "/experiment/1/": "",
         "/experiment/1/?preposition=over": "",
         "/lexicons/": "",
+        "/collocations/starter/over?least=2": "",
+        "/data/parallel/": "",
         "/": "",
         "/senses/starter/over": "",
         f"/box/{sense}/": "",

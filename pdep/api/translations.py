@@ -1,0 +1,42 @@
+"""Aligning parallel corpora, and the collocations that predict a translation."""
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotations.queries import catalogue, collocations
+from annotations.queries.dictionary import check_preposition
+from annotations.services.aligning import plan_alignment
+from pdep.api.base import InstanceFilter, Resource, Serializer, shape_of, text_field, texts_field
+from pdep.api.jobs import JobSerializer, started
+
+
+class NewAlignment(Serializer):
+    corpora = texts_field(default=list, help_text="Parallel ones, which it learns from together and tags.")
+    inventory = text_field("Made if missing. Default: as in `french-aligned`.")
+
+
+class CollocationQuery(InstanceFilter):
+    preposition = serializers.CharField()
+    label = text_field("Only the words that predict this.")
+    least = serializers.IntegerField(default=collocations.LEAST, min_value=1, help_text="Instances of a word.")
+    limit = serializers.IntegerField(default=collocations.SHOWN, min_value=1, max_value=10_000)
+
+
+class Alignments(Resource):
+    @extend_schema(request=NewAlignment, responses={202: JobSerializer})
+    def post(self, request: Request) -> Response:
+        """Start a job that tags each instance with the translation that word alignment finds."""
+        asked = self.body(NewAlignment)
+        corpora = catalogue.named_corpora(self.actor, asked["corpora"])
+        return started(plan_alignment(self.actor, corpora, asked["inventory"]))
+
+
+class Collocations(Resource):
+    @extend_schema(parameters=[CollocationQuery], responses=shape_of(collocations.Strengths))
+    def get(self, request: Request) -> Response:
+        """For each of the four positions, the words that most surely predict one label."""
+        asked = self.query(CollocationQuery)
+        check_preposition(scope := self.scope(asked))
+        return Response(collocations.strengths(scope, **{key: asked[key] for key in ("label", "least", "limit")}))

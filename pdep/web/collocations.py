@@ -1,0 +1,16 @@
+"""How strongly the words beside a preposition predict its translation, or its sense."""
+
+from django.http import HttpRequest, HttpResponse
+from django.views.decorators.http import require_safe
+
+from annotations.queries.collocations import LEAST, strengths
+from pdep.web.analysis import page_or_file
+from pdep.web.navigation import open_preposition, whole_number
+
+
+@require_safe
+def collocations(request: HttpRequest, inventory: str, preposition: str) -> HttpResponse:
+    scope, least = open_preposition(request, inventory, preposition), whole_number(request, "least") or LEAST
+    found = strengths(scope, label=request.GET.get("label", ""), least=least)
+    tables, context = [slot.table for slot in found.slots], {"found": found, "least": least}
+    return page_or_file(request, "analysis/collocations.html", scope, context, tables.copy, parsed=False)
