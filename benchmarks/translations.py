@@ -43,7 +43,9 @@ def against_people(folder: Path, instances: list[dict[str, Any]]) -> dict[str, d
         found[key] = {number for number, word in words if word.start() < end and start < word.end()}
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for pair, line in enumerate((folder / "test.e").read_text(encoding="utf-8").splitlines(), start=1):
-        for key in [(pair, n) for n, word in enumerate(line.lower().split(), 1) if re.fullmatch(PAPERS, word)]:
+        for key in [
+            (pair, n) for n, word in enumerate(line.lower().split(), 1) if re.fullmatch(PAPERS, word)
+        ]:
             links = found.get(key, set())
             sizes = {"prepositions": 1, "found": len(links), "sure": len(sure[key])}
             sizes |= {"allowed": len(links & possible[key]), "recalled": len(links & sure[key])}
@@ -65,7 +67,9 @@ def measure(data: Path, scratch: Path) -> dict[str, object]:
     figures["align"] = _timed(site, "align", "--corpus", "train", "--corpus", "test", "--corpus", "gold")
     figures["on the aligner's labels"] = _timed(site, *TO_TEST, "--inventory", INVENTORIES["alignment"])
     for way, inventory in INVENTORIES.items():
-        site.run("export", "json", path := scratch / f"{way}.json", "--corpus", "gold", "--inventory", inventory)
+        site.run(
+            "export", "json", path := scratch / f"{way}.json", "--corpus", "gold", "--inventory", inventory
+        )
         instances = json.loads(path.read_bytes())["instances"]
         figures[f"{way}, against people"] = against_people(folder / "aligned", instances)
         figures[f"{way}, best on a sample"] = _timed(site, *TO_TEST, "--inventory", inventory, *SAMPLE)

@@ -34,7 +34,7 @@ POSITIONS = (
 )
 # Of a window: each word, each two that are neighbours or flank the preposition, each three, and all.
 PATTERNS = ((0,), (1,), (2,), (3,), (0, 1), (1, 2), (2, 3), (0, 1, 2), (1, 2, 3), (0, 1, 2, 3))
-PRIOR = 2.0
+PRIOR = 1.0
 """In a decision list, so many instances with the usual mixture of labels are added to a rule's own."""
 
 
@@ -43,7 +43,10 @@ def window(sentence: str, start: int, end: int) -> Window:
     >>> window("Yes, I went to Rome.", 12, 14)
     ('i', 'went', 'rome', '#')
     """
-    before, after = [EDGE, EDGE, *WORD.findall(sentence, 0, start)], [*WORD.findall(sentence, end), EDGE, EDGE]
+    before, after = (
+        [EDGE, EDGE, *WORD.findall(sentence, 0, start)],
+        [*WORD.findall(sentence, end), EDGE, EDGE],
+    )
     return tuple(word.lower() for word in (*before[-2:], *after[:2]))
 
 
@@ -96,7 +99,7 @@ class Collocations:
         return [one.label if one else None for one in found]
 
     def decide(self, words: Window) -> str:
-        """As a decision list (Yarowsky 1994): by the surest collocation alone, or else the commonest label."""
+        """As a decision list: by the surest collocation alone, or else by the commonest label."""
 
         def strength(rule: Collocation) -> float:
             return (rule.agreeing + PRIOR * self.labels[rule.label] / self.size) / (rule.instances + PRIOR)

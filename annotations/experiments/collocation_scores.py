@@ -90,7 +90,12 @@ def _by_preposition(prepositions: Mapping[str, Figures], recipe: str) -> Table:
     )
     titles = [f"{name.replace('-', '−')} {key}" for name, key in measures]
     rows = [
-        (name, own["total"], *(own["contexts"][at][key] for at, key in measures), *map(own.get, whole.values()))
+        (
+            name,
+            own["total"],
+            *(own["contexts"][at][key] for at, key in measures),
+            *map(own.get, whole.values()),
+        )
         for name, own in prepositions.items()
     ]
     headings = [Column("Preposition"), Column("Instances", "count"), *columns("share", *titles, *whole)]

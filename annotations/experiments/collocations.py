@@ -14,7 +14,8 @@ from msgspec import Meta
 
 from annotations.database import batched
 from annotations.errors import RefusedError
-from annotations.experiments import cases, collocation_scores as scores, windows
+from annotations.experiments import cases, windows
+from annotations.experiments import collocation_scores as scores
 from annotations.experiments.method import Found, Method, Name, Settings, Study, Verdict
 from annotations.models import Corpus, Instance
 from annotations.services.examples import encode_work, examples
@@ -29,7 +30,9 @@ PAPERS = "against around at before by during for from in like of off on out thro
 class Contexts(Settings, frozen=True, kw_only=True):
     test: Annotated[
         tuple[Name, ...],
-        Meta(description="The corpora to test on; with none, a fifth is held out", extra={"source": "corpus"}),
+        Meta(
+            description="The corpora to test on; with none, a fifth is held out", extra={"source": "corpus"}
+        ),
     ] = ()
     recipe: Annotated[
         Name, Meta(description="Train this as well, which needs parses", extra={"source": "recipe"})
@@ -80,7 +83,9 @@ def _digest(uses: Iterable[windows.Use]) -> str:
 class OneSensePerCollocation(Method[Contexts]):
     name = "collocations"
     title = "Collocations"
-    description = "Predict a preposition's translation, or its sense, from one word beside it and from all four."
+    description = (
+        "Predict a preposition's translation, or its sense, from one word beside it and from all four."
+    )
     settings = Contexts
 
     def prepare(self, study: Study[Contexts]) -> list[list[Work]]:
@@ -113,7 +118,9 @@ class OneSensePerCollocation(Method[Contexts]):
         final = _by_recipe(study, drawn, say) if study.settings.recipe else listed
         whole, fresh, verdicts = Counter[str](), Counter[str](), []
         for use, by_list, predicted in zip(drawn.test, listed, final, strict=True):
-            hits = scores.hits(use.labels, learnt.commonest, learnt.by_position(use.words), by_list, predicted)
+            hits = scores.hits(
+                use.labels, learnt.commonest, learnt.by_position(use.words), by_list, predicted
+            )
             whole.update(hits)
             fresh.update(hits if use.sentence not in drawn.known else ())
             verdicts.append(
@@ -123,9 +130,13 @@ class OneSensePerCollocation(Method[Contexts]):
         result = sizes | {"all": whole, "unrepeated": fresh, "recipe": study.settings.recipe}
         return Found(result, verdicts, len(drawn.train) + len(drawn.test), _digest(drawn.train + drawn.test))
 
-    def report(self, study: Study[Contexts], results: Mapping[str, Any], verdicts: Sequence[Verdict]) -> Report:
+    def report(
+        self, study: Study[Contexts], results: Mapping[str, Any], verdicts: Sequence[Verdict]
+    ) -> Report:
         if not results:
-            raise RefusedError("Nothing could be tested. A preposition needs instances to train on and to test.")
+            raise RefusedError(
+                "Nothing could be tested. A preposition needs instances to train on and to test."
+            )
         return scores.report(results, study.settings.recipe)
 
     def details(self, result: Mapping[str, Any]) -> list[Table]:

@@ -5,42 +5,59 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('annotations', '0002_classes_pins_lexicons_and_experiments'),
+        ("annotations", "0002_classes_pins_lexicons_and_experiments"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='Translation',
+            name="Translation",
             fields=[
-                ('instance', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='translation', serialize=False, to='annotations.instance')),
-                ('text', models.TextField()),
+                (
+                    "instance",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="translation",
+                        serialize=False,
+                        to="annotations.instance",
+                    ),
+                ),
+                ("text", models.TextField()),
             ],
         ),
         migrations.AddField(
-            model_name='corpus',
-            name='language',
-            field=models.TextField(blank=True, default='', help_text='If it is parallel: the language file.'),
+            model_name="corpus",
+            name="language",
+            field=models.TextField(blank=True, default="", help_text="If it is parallel: the language file."),
         ),
         migrations.AddField(
-            model_name='inventory',
-            name='translations',
+            model_name="inventory",
+            name="translations",
             field=models.BooleanField(default=False, help_text="Its senses are another language's words."),
         ),
         migrations.AddField(
-            model_name='tag',
-            name='translation_end',
+            model_name="tag",
+            name="translation_end",
             field=models.PositiveIntegerField(null=True),
         ),
         migrations.AddField(
-            model_name='tag',
-            name='translation_start',
+            model_name="tag",
+            name="translation_start",
             field=models.PositiveIntegerField(null=True),
         ),
         migrations.AlterField(
-            model_name='tag',
-            name='origin',
-            field=models.CharField(choices=[('imported', 'Imported'), ('chosen', 'Chosen'), ('accepted', 'Accepted'), ('bulk-accepted', 'Bulk Accepted'), ('found', 'Found')], max_length=20),
+            model_name="tag",
+            name="origin",
+            field=models.CharField(
+                choices=[
+                    ("imported", "Imported"),
+                    ("chosen", "Chosen"),
+                    ("accepted", "Accepted"),
+                    ("bulk-accepted", "Bulk Accepted"),
+                    ("found", "Found"),
+                ],
+                max_length=20,
+            ),
         ),
     ]

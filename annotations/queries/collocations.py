@@ -54,7 +54,9 @@ class Strengths:
 def strengths(scope: Scope, *, label: str = "", least: int = LEAST, limit: int = SHOWN) -> Strengths:
     """The surest first: of all the words or, with `label`, of those that predict it."""
     around = windows(scope)
-    cases = ((around.get(target.id), scope.answers[target.answer].labels) for target in scope.distinct_targets)
+    cases = (
+        (around.get(target.id), scope.answers[target.answer].labels) for target in scope.distinct_targets
+    )
     singles = [(n,) for n in range(len(POSITIONS))]
     found = Collocations(((words, labels) for words, labels in cases if words and labels), singles)
     slots = []

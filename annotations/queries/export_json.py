@@ -27,7 +27,12 @@ def head(scope: Scope) -> Head:
         entries = entries.filter(preposition=scope.preposition)
     return Head(
         InventoryItem(
-            inventory.name, inventory.credit, inventory.model_labelled, inventory.shared, inventory.cutoffs, inventory.translations
+            inventory.name,
+            inventory.credit,
+            inventory.model_labelled,
+            inventory.shared,
+            inventory.cutoffs,
+            inventory.translations,
         ),
         [
             CorpusItem(one.name, one.credit, one.model_labelled, one.random_sample, one.language)
@@ -87,5 +92,7 @@ def instances(scope: Scope) -> Iterator[InstanceItem]:
             note=note,
             discuss=discuss,
             pinned=key in pins,
-            translation=TranslationItem(other[0], marked(origin, *other[1:])) if other and other[0] else UNSET,
+            translation=TranslationItem(other[0], marked(origin, *other[1:]))
+            if other and other[0]
+            else UNSET,
         )

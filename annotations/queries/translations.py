@@ -42,7 +42,11 @@ def _sources(scope: "Scope") -> "list[Scope]":
         return [scope.widened()]
     corpora: dict[Inventory, list[Corpus]] = defaultdict(list)
     for corpus in (corpus for corpus in scope.corpora if corpus.language):
-        if newest := catalogue.inventories(scope.actor).filter(translations=True, corpora=corpus).order_by("-id"):
+        if (
+            newest := catalogue.inventories(scope.actor)
+            .filter(translations=True, corpora=corpus)
+            .order_by("-id")
+        ):
             corpora[newest[0]].append(corpus)
     whole = replace(scope.widened(), batch=None, own_share=False, chosen_model=None)
     return [replace(whole, inventory=inventory, corpora=own) for inventory, own in corpora.items()]

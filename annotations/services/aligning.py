@@ -84,7 +84,9 @@ def align(say: Say, actor: list[Any], corpus_ids: list[int], inventory: str) -> 
         say(f"Writing tags: {number * BATCH:,} of {len(found):,}")
         with writing(editor, target):
             known, labels = senses_by_label(target), {one.label for _, one in batch}
-            answers = {name: answer_for(target, [known["", name].id]) for name in labels if known["", name].live}
+            answers = {
+                name: answer_for(target, [known["", name].id]) for name in labels if known["", name].live
+            }
             rows = (
                 (key, target.id, answers[label], Tag.Origin.FOUND.value, *(span or (None, None)))
                 for key, (label, span) in batch

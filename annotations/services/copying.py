@@ -31,7 +31,15 @@ from annotations.services.import_instances import IMPORT_KEY
 from annotations.services.jobs import Plan, Say, Work
 
 BATCH = 2000
-TAG_COLUMNS = ("instance_id", "inventory_id", "answer_id", "origin", "author_id", "translation_start", "translation_end")
+TAG_COLUMNS = (
+    "instance_id",
+    "inventory_id",
+    "answer_id",
+    "origin",
+    "author_id",
+    "translation_start",
+    "translation_end",
+)
 PIN_COLUMNS = ("instance_id", "inventory_id", "author_id")
 NOTE_COLUMNS = ("instance_id", "inventory_id", "text", "discuss")
 
@@ -102,7 +110,9 @@ def copy_tags(
 
 
 def copy_corpus(actor: Actor, source: Corpus, name: str, *, with_tags: bool) -> Plan:
-    about = {field: getattr(source, field) for field in ("credit", "model_labelled", "random_sample", "language")}
+    about = {
+        field: getattr(source, field) for field in ("credit", "model_labelled", "random_sample", "language")
+    }
     copy = catalogue.create(actor, Corpus, name, **about)
     copy.inventories.set(source.inventories.all())
     ids = source.instances.order_by("id").values_list("id", flat=True)

@@ -12,7 +12,18 @@ from django.db.models import Count, Sum
 from annotations.database import insert, select
 from annotations.formats.choices import write_choice
 from annotations.formats.records import Choice, Details, InstanceRecord, Place, Problem, TagRecord
-from annotations.models import Corpus, Instance, Inventory, Note, Pin, Sense, Sentence, StoredParse, Tag, Translation
+from annotations.models import (
+    Corpus,
+    Instance,
+    Inventory,
+    Note,
+    Pin,
+    Sense,
+    Sentence,
+    StoredParse,
+    Tag,
+    Translation,
+)
 from annotations.permissions import Actor
 from annotations.queries.answers import spell
 from annotations.queries.blindness import veiled

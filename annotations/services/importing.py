@@ -22,12 +22,12 @@ from annotations.formats.records import FormatError, Place, Problem
 from annotations.models import Change, Corpus, Inventory, Role
 from annotations.permissions import Actor
 from annotations.queries import catalogue
+from annotations.services import import_languages as languages
 from annotations.services.changes import writing
 from annotations.services.import_contents import BATCH, Spool
 from annotations.services.import_contents import Contents as Contents
 from annotations.services.import_instances import InstanceWriter, repeated_ids
 from annotations.services.import_inventory import restore_inventory
-from annotations.services import import_languages as languages
 from annotations.services.import_senses import write_senses
 from annotations.services.jobs import Say
 from annotations.services.names import checked_name
@@ -143,7 +143,9 @@ def _create(
     if language := contents.languages[0].text if contents.languages else "":
         languages.check_unmixed(contents)
         defaults |= languages.about_translations(language_of(language), "their position")
-    target, new = Inventory.objects.get_or_create(name=checked_name(inventory, "inventory"), defaults=defaults)
+    target, new = Inventory.objects.get_or_create(
+        name=checked_name(inventory, "inventory"), defaults=defaults
+    )
     if language:
         languages.check_destination(target)
     found = {

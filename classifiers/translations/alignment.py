@@ -105,7 +105,9 @@ def read_off(
             words, listed = set(range(first, first + size)), label in language.dictionary.get(preposition, ())
             disputed = disputed or bool(words & possible)
             if words & sure and (listed or not words & taken):
-                candidates.append(((size, listed), Found(label, (tokens[first].start, tokens[max(words)].end))))
+                candidates.append(
+                    ((size, listed), Found(label, (tokens[first].start, tokens[max(words)].end)))
+                )
     if candidates:
         return max(candidates, key=lambda one: one[0])[1]
     return None if disputed else Found(NOT_TRANSLATED, None)

@@ -12,7 +12,9 @@ from pdep.api.base import InstanceFilter, Resource, Serializer
 
 class DistributionQuery(InstanceFilter):
     preposition = serializers.CharField()
-    feature = serializers.CharField(help_text=f"A wfr:fer, such as `hr:ln` (see rules/), or one of: {', '.join(PLAIN_FEATURES)}.")
+    feature = serializers.CharField(
+        help_text=f"A wfr:fer, such as `hr:ln` (see rules/), or one of: {', '.join(PLAIN_FEATURES)}."
+    )
 
 
 class ValueSerializer(Serializer):

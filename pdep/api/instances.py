@@ -14,7 +14,16 @@ from annotations.queries.ordering import ORDERS, ordered
 from annotations.queries.translations import Translated
 from annotations.services.corrections import correct
 from annotations.services.notes import annotate
-from pdep.api.base import InInventory, InstanceFilter, Resource, Serializer, Write, id_field, ids_field, shape_of
+from pdep.api.base import (
+    InInventory,
+    InstanceFilter,
+    Resource,
+    Serializer,
+    Write,
+    id_field,
+    ids_field,
+    shape_of,
+)
 from pdep.api.changes import ChangeMadeSerializer, TagFields, change_made, tag_fields
 from pdep.api.paging import Pages, PagesById
 
@@ -49,7 +58,10 @@ class InstanceSerializer(TagFields):
     def to_representation(self, instance: Line) -> dict[str, Any]:
         """By hand: field by field, a page takes several times as long."""
         names = ("id", "preposition", "corpus", "source_id", "sentence", "end", "governor", "complement")
-        plain = {name: getattr(instance, name) for name in (*names, "corrections", "note", "discuss", "translation")}
+        plain = {
+            name: getattr(instance, name)
+            for name in (*names, "corrections", "note", "discuss", "translation")
+        }
         return plain | {"offset": instance.start} | tag_fields(instance.tag)
 
 

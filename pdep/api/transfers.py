@@ -31,7 +31,9 @@ class NewImport(Serializer):
     preposition = text_field("For rows that name none. In CoNLL, the only one to take.")
     encoding = text_field("Default: UTF-8.")
     keep_parses = serializers.BooleanField(default=False, help_text="Use a CoNLL file's own parses.")
-    translation = serializers.FileField(required=False, help_text="Its lines translate those of the one file.")
+    translation = serializers.FileField(
+        required=False, help_text="Its lines translate those of the one file."
+    )
     language = text_field("Of parallel text: `fr`, the default, or the text of a language file.")
 
     def validate_columns(self, columns: object) -> dict[str, str]:

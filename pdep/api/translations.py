@@ -20,7 +20,9 @@ class NewAlignment(Serializer):
 class CollocationQuery(InstanceFilter):
     preposition = serializers.CharField()
     label = text_field("Only the words that predict this.")
-    least = serializers.IntegerField(default=collocations.LEAST, min_value=1, help_text="Instances of a word.")
+    least = serializers.IntegerField(
+        default=collocations.LEAST, min_value=1, help_text="Instances of a word."
+    )
     limit = serializers.IntegerField(default=collocations.SHOWN, min_value=1, max_value=10_000)
 
 
@@ -39,4 +41,6 @@ class Collocations(Resource):
         """For each of the four positions, the words that most surely predict one label."""
         asked = self.query(CollocationQuery)
         check_preposition(scope := self.scope(asked))
-        return Response(collocations.strengths(scope, **{key: asked[key] for key in ("label", "least", "limit")}))
+        return Response(
+            collocations.strengths(scope, **{key: asked[key] for key in ("label", "least", "limit")})
+        )

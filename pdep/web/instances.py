@@ -76,7 +76,10 @@ def instances(request: HttpRequest, inventory: str, preposition: str) -> HttpRes
     if rows := workbench.more_rows(request, scope, "instances/rows.html"):
         return rows
     legend, show = Legend(scope), asked.get("show") or term("sense", asked.get("sense", ""))
-    facets = [Facet.of(asked, "", "before" if scope.inventory.translations else "hr"), Facet.of(asked, "2", "h")]
+    facets = [
+        Facet.of(asked, "", "before" if scope.inventory.translations else "hr"),
+        Facet.of(asked, "2", "h"),
+    ]
     parts = asked.get("parts", "").split()  # those to replace; none for the whole page
     context = workbench.frame(scope, legend) | {
         "show": show,

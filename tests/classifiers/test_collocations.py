@@ -17,7 +17,7 @@ def test_a_tie_goes_to_the_label_that_is_commoner_anywhere():
 
 def test_the_decision_list_follows_the_surest_rule_and_not_the_most():
     learnt = Collocations(cases(("a b c x", "de", 6), ("a b c y", "à", 4), ("p q r fact", "en", 5)))
-    # (5 + 2 * 5/15) / 7 = 0.81 for "fact", against (6 + 2 * 6/15) / 12 = 0.57 for each of the other words.
+    # (5 + 5/15) / 6 = 0.89 for "fact", against (6 + 6/15) / 11 = 0.58 for each of the other words.
     assert learnt.decide(("a", "b", "c", "fact")) == "en"
     assert learnt.decide(("k", "l", "m", "n")) == "de"
 

@@ -99,7 +99,10 @@ def test_the_form_names_a_faulty_language_file(client, people):
 def test_the_commands_need_no_option(site, tmp_path):
     for suffix, text in zip(("en", "fr"), sides(PAIRS[:2] * 5), strict=True):
         (tmp_path / f"a.{suffix}").write_text(text, encoding="utf-8")
-    assert site.run("import", tmp_path / "a.en", "--translation", tmp_path / "a.fr", "--corpus", "c")["tags"] == 10
+    assert (
+        site.run("import", tmp_path / "a.en", "--translation", tmp_path / "a.fr", "--corpus", "c")["tags"]
+        == 10
+    )
     figures = site.run("experiment", "collocations", "--corpus", "c")
     assert (figures["baseline"], list(figures["contexts"])) == (1, ["-2", "-1", "+1", "+2"])
 
@@ -145,7 +148,9 @@ def test_a_collocations_strength_is_the_lower_bound_of_its_share(db):
     assert [cue.word for cue in strengths(scope, label="en", least=1).slots[2].cues] == ["peace"]
 
 
-def test_a_private_inventory_and_a_blind_round_hide_the_translations_that_were_found(client, people, actors, debates):
+def test_a_private_inventory_and_a_blind_round_hide_the_translations_that_were_found(
+    client, people, actors, debates
+):
     load(record("Sit [in] it.", "1(1)")).inventories[0].corpora.add(debates)
     Corpus.objects.update(published=True)
     Inventory.objects.filter(name="pdep").update(published=True)
@@ -168,7 +173,12 @@ def test_alignment_tags_an_inventory_of_its_own_and_overwrites_nothing(db, api):
     pairs = [(f"{a} with {b}", f"{things[a]} avec {things[b]}") for a in things for b in things]
     corpus = load_pairs(pairs + [(f"{a} up", things[a]) for a in things]).corpora[0]
     job = api("editor").post("/api/v1/alignments/", {"corpora": ["debates"]}).json()["id"]
-    assert finish(Job.objects.get(id=job)).result == {"instances": 42, "unsure": 0, "not_translated": 6, "tags": 42}
+    assert finish(Job.objects.get(id=job)).result == {
+        "instances": 42,
+        "unsure": 0,
+        "not_translated": 6,
+        "tags": 42,
+    }
     scope = opened("french-aligned")
     assert marks(scope) == ["avec"] * 36 + [None] * 6
     assert (shown(scope)[-1].tag.labels, scope.inventory.model_labelled) == (("not translated",), True)
@@ -190,7 +200,9 @@ def test_alignment_refuses_what_it_cannot_align(sample, debates):
 
 def test_a_senses_entry_has_its_usual_translations_as_predicted(sample):
     pairs = [("We talked over the weekend.", "Nous parlions pendant le week-end.")] * 2
-    corpus = load_pairs([*pairs, ("A lamp hung over the table.", "Une lampe pendait sur la table.")]).corpora[0]
+    corpus = load_pairs([*pairs, ("A lamp hung over the table.", "Une lampe pendait sur la table.")]).corpora[
+        0
+    ]
     sample.train(recipe="core")
     run(plan_predict(OPERATOR, catalogue.trained_model(OPERATOR, "m"), [corpus]))
     found = {

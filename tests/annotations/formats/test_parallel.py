@@ -43,7 +43,9 @@ def tmx(*units):
 
 
 def unit(english, other, code="FR-ca"):
-    return f'<tu><tuv xml:lang="{code}"><seg>{other}</seg></tuv><tuv lang="en"><seg>{english}</seg></tuv></tu>\n'
+    return (
+        f'<tu><tuv xml:lang="{code}"><seg>{other}</seg></tuv><tuv lang="en"><seg>{english}</seg></tuv></tu>\n'
+    )
 
 
 def test_two_files_are_read_plain_gzipped_or_in_another_encoding():
@@ -102,7 +104,9 @@ def test_tmx_drops_the_documents_codes_and_reports_a_unit_that_lacks_a_language(
     marked = unit("Sit <bpt>&lt;b in&gt;</bpt><hi>on</hi><ept>x</ept>\n  it.", "Assis <ph>de</ph>sur lui.")
     records, problems = read_file("a.tmx", tmx(unit("In it.", "Im Haus.", "de"), marked))
     assert (records[-1].sentence, said(records)) == ("Sit on it.", [("a.2.2", "on", "sur", "sur")])
-    assert [(one.place.line, one.message) for one in problems] == [(1, 'Left out: the unit has no text in "fr".')]
+    assert [(one.place.line, one.message) for one in problems] == [
+        (1, 'Left out: the unit has no text in "fr".')
+    ]
 
 
 def test_the_language_file_chooses_among_a_tmx_files_languages():

@@ -68,7 +68,11 @@ def test_a_faulty_language_file_is_refused_with_the_cause(text, cause):
         Language(text)
 
 
-@given(st.lists(st.sampled_from(["à", "au", "d'", "l’", "de", "été", "İ", "😀", "-", " ", "\u0301"])).map("".join))
+@given(
+    st.lists(st.sampled_from(["à", "au", "d'", "l’", "de", "été", "İ", "😀", "-", " ", "\u0301"])).map(
+        "".join
+    )
+)
 def test_tokens_lie_in_order_and_do_not_depend_on_how_accents_are_encoded(sentence):
     tokens = FRENCH.tokens(sentence)
     assert all(0 <= token.start < token.end <= len(sentence) for token in tokens)
