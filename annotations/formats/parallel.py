@@ -49,8 +49,8 @@ def language_for(name: str, given: str) -> Language:
 
 def sense_of(language: Language, label: str) -> SenseRecord:
     if label == NOT_TRANSLATED:
-        return SenseRecord("*", label, f"no {language.name} preposition stands for it")
-    return SenseRecord("*", label, f"{language.name} “{label}”")
+        return SenseRecord("*", label, f"by any {language.name} preposition")
+    return SenseRecord("*", label, f"in {language.name}")
 
 
 def _lines(name: str, stream: BinaryIO) -> Iterator[tuple[Place, str]]:

@@ -43,11 +43,11 @@ def suffix_of(name: str) -> str:
 
 def stem_of(name: str) -> str:
     """
-    >>> stem_of("notes.csv.gz")
-    'notes'
+    >>> stem_of("notes.csv.gz"), stem_of("debates.en.gz")
+    ('notes', 'debates')
     """
     stem = PurePath(name).stem
-    return PurePath(stem).stem if suffix_of(stem) in READERS else stem
+    return PurePath(stem).stem if suffix_of(stem) in (*READERS, ".en") else stem
 
 
 def _is_table(name: str, stream: BinaryIO) -> bool:

@@ -8,7 +8,7 @@ from annotations.queries.selectors import term
 from classifiers.collocations import POSITIONS, Collocations
 from classifiers.reports import Chart, Column, Table, columns
 
-SHOWN = 25
+SHOWN = 15
 LEAST = 5  # instances of a word
 
 
