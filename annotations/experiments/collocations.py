@@ -37,7 +37,9 @@ class Contexts(Settings, frozen=True, kw_only=True):
     recipe: Annotated[
         Name, Meta(description="Train this as well, which needs parses", extra={"source": "recipe"})
     ] = ""
-    sample: Annotated[int, Meta(ge=0, le=10**9, description="Train on about so many instances, or 0 for all")] = 0
+    sample: Annotated[
+        int, Meta(ge=0, le=10**9, description="Train on about so many instances, or 0 for all")
+    ] = 0
     test_sample: Annotated[
         int, Meta(ge=0, le=10**9, description="Test about so many instances, or 0 for all")
     ] = 0

@@ -8,7 +8,7 @@ from pathlib import PurePath
 from typing import BinaryIO, NamedTuple
 
 from annotations.formats.checks import tidy_preposition
-from annotations.formats.columns import HEADER_WITHIN, Row
+from annotations.formats.columns import HEADER_WITHIN, Row, header_rank
 from annotations.formats.options import Options
 from annotations.formats.records import (
     Choice,
@@ -89,10 +89,11 @@ def _sides(cells: Iterable[str], language: Language) -> tuple[int, int] | None:
 
 
 def names_languages(name: str, stream: BinaryIO) -> bool:
-    """Whether one of a table's first lines has headings for English and French, and no others."""
-    top = (re.findall(r"[\w -]*\w", line) for _, line in islice(_lines(name, stream), HEADER_WITHIN))
+    """Whether one of a table's first lines has headings for English and French, and none is another header."""
     with suppress(FormatError):  # the table's own reader will say what is wrong
-        return any(len(cells) == 2 and _sides(cells, language_for(name, "")) for cells in top)
+        top = [re.findall(r"[\w -]*\w", line) for _, line in islice(_lines(name, stream), HEADER_WITHIN)]
+        if any(_sides(cells, language_for(name, "")) for cells in top):
+            return not any(header_rank(cells)[0] for cells in top)
     return False
 
 

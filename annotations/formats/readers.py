@@ -55,10 +55,11 @@ def _is_table(name: str, stream: BinaryIO) -> bool:
 
 
 def _read_parallel(name: str, stream: BinaryIO, options: Options) -> Iterator[Record] | None:
-    """A table is parallel text if a language is given or, in TSV or CSV, if its two headings say so."""
+    """A table is parallel text if a language is given or, in TSV or CSV, if its headings say so."""
     reader = TABLES[suffix_of(name)]
     rows = partial(reader, name, stream, options._replace(headerless=True))
-    if not (options.language or (reader is read_delimited and parallel.names_languages(name, stream))):
+    headed = reader is read_delimited and not options.columns
+    if not (options.language or (headed and parallel.names_languages(name, stream))):
         return None
     language = parallel.language_for(name, options.language)
     return parallel.parallel_records(name, parallel.table_pairs(rows(), language), language, options)

@@ -49,7 +49,8 @@ def keep_up() -> None:
     if not settings.PDEP_RETRAIN_AFTER:
         return
     fresh = Change.objects.filter(inventory=OuterRef("pk"), id__gt=OuterRef("counted_change"))
-    for inventory in Inventory.objects.filter(Exists(fresh)):
+    # Found translations are so many that a few corrections would start hours of training.
+    for inventory in Inventory.objects.filter(Exists(fresh), translations=False):
         _count_new_edits(inventory)
     for backlog in Backlog.objects.filter(edits__gte=settings.PDEP_RETRAIN_AFTER).select_related("inventory"):
         _retrain(backlog)

@@ -6,11 +6,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from importlib.resources import files
-from typing import Annotated, NamedTuple
+from itertools import chain
+from typing import NamedTuple
 
 import msgspec
 import regex
-from msgspec import Meta, Struct
+from msgspec import Struct
 
 DEFAULT_LANGUAGE = "fr"
 MAX_CHARACTERS = 100_000
@@ -20,21 +21,31 @@ NOT_TRANSLATED = "not translated"
 _TOKEN = regex.compile(r"(\w+['’]?)|\S")
 _ACCENTS = dict.fromkeys(range(0x300, 0x370))
 
-Phrase = Annotated[str, Meta(pattern=r"\A(?=.*\w)[^\x00-\x1f]*\Z", max_length=50)]
-
 
 class LanguageError(ValueError):
     pass
 
 
 class _File(Struct, forbid_unknown_fields=True):
-    name: Phrase
-    code: Annotated[str, Meta(pattern=r"\A[a-z]{2,3}\Z")]
-    dictionary: Annotated[
-        dict[Annotated[str, Meta(pattern=r"\A[a-z]{1,50}\Z")], list[Phrase]], Meta(min_length=1)
-    ]
-    prepositions: list[Phrase] = []
-    contractions: dict[Phrase, Phrase] = {}
+    name: str
+    code: str
+    dictionary: dict[str, list[str]]
+    prepositions: list[str] = []
+    contractions: dict[str, str] = {}
+
+    def __post_init__(self) -> None:
+        if not regex.fullmatch("[a-z]{2,3}", self.code):
+            raise ValueError('The code must be two or three small letters, such as "fr"')
+        for word in self.dictionary or [""]:
+            if not regex.fullmatch("[a-z]{1,50}", word):
+                raise ValueError(
+                    f'A key of the dictionary must be one English word in small letters: "{word}"'
+                )
+        for text in chain(
+            [self.name], self.prepositions, *self.dictionary.values(), *self.contractions.items()
+        ):
+            if not (regex.match(r"\w", text) and text.isprintable() and len(text) <= 50):
+                raise ValueError(f"{text!r} must begin with a letter, and have at most 50 characters")
 
 
 class Token(NamedTuple):

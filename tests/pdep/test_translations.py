@@ -20,6 +20,7 @@ from annotations.queries.opening import open_scope
 from annotations.services import aligning, batches, copying, tagging, undo
 from annotations.services.answers import Chosen
 from annotations.services.importing import import_sources
+from annotations.services.keeping_up import keep_up
 from annotations.services.predicting import plan_predict
 from classifiers.collocations import POSITIONS, window
 from tests.annotations.queries.test_round_trips import exported
@@ -113,6 +114,14 @@ def test_a_persons_tag_takes_the_mark_away_and_undoing_it_brings_it_back(debates
     assert marks(opened()) == [None, *MARKS[1:]]
     undo.undo(actors["editor"], change)
     assert marks(opened()) == MARKS
+
+
+def test_correcting_found_tags_starts_no_training(debates):
+    scope = opened("french", "in")
+    tagging.tag(OPERATOR, scope.inventory, [target.id for target in opened().targets], Chosen(["dans"]))
+    tagging.tag(OPERATOR, scope.inventory, [target.id for target in opened().targets], Chosen(mark="x"))
+    keep_up()
+    assert not Job.objects.exists()
 
 
 def test_translations_are_searched_and_counted_from_another_inventory(debates):

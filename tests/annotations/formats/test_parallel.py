@@ -60,7 +60,7 @@ def test_two_files_are_read_plain_gzipped_or_in_another_encoding():
         ("a.tsv", TSV, "fr"),
         ("a.tsv", "en\tfr\n" + TSV, ""),
         ("a.csv", "My corpus\nFrench;English\n" + "".join(f"{fr};{en}\n" for en, fr in PAIRS), ""),
-        ("a.tsv", "id\tEN\tFR\n" + "".join(f"7\t{en}\t{fr}\n" for en, fr in PAIRS), "fr"),
+        ("a.tsv", "id\tEN\tFR\n" + "".join(f"7\t{en}\t{fr}\n" for en, fr in PAIRS), ""),
         ("a.tmx", tmx(*(unit(*pair) for pair in PAIRS)), ""),
         ("a.tmx", tmx(*(unit(*pair) for pair in PAIRS)).encode("utf-16"), ""),
     ],
@@ -69,6 +69,11 @@ def test_two_files_are_read_plain_gzipped_or_in_another_encoding():
 def test_a_table_or_a_tmx_file_gives_what_two_files_do(name, content, language):
     records, problems = read_file(name, content, language=language)
     assert (said(records), problems) == (EXPECTED, [])
+
+
+def test_a_table_of_instances_may_name_languages_in_its_cells():
+    [record], _ = read_file("a.csv", "sentence,from,to\nSit [in] it.,en,fr\n")
+    assert record.metadata == {"from": "en", "to": "fr"}
 
 
 def test_files_of_unequal_length_are_refused_with_both_counts():

@@ -57,11 +57,12 @@ def test_another_language_is_a_file():
     [
         ("name = ", "Invalid value"),
         (GERMAN.replace('code = "de"', ""), "missing required field `code`"),
-        (GERMAN.replace('"auf"', '"?"'), "dictionary"),
+        (GERMAN.replace('"auf"', '"?"'), "must begin with a letter"),
+        (GERMAN.replace("for =", "For ="), 'in small letters: "For"'),
         (GERMAN.replace("[contractions]", "[contraction]"), "unknown field `contraction`"),
         ("#" * 100_001, "at most 100,000"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_a_faulty_language_file_is_refused_with_the_cause(text, cause):
     with pytest.raises(LanguageError, match=cause):
