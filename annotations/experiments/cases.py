@@ -44,7 +44,7 @@ class Case(NamedTuple):
 def recipe_of(study: Study[Any]) -> Recipe:
     if (name := getattr(study.settings, "recipe", "litkowski")) not in RECIPES:
         raise missing("recipe", name, RECIPES)
-    return RECIPES[name]
+    return RECIPES[name].for_translations() if study.inventory.translations else RECIPES[name]
 
 
 def tagged(

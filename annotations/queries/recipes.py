@@ -21,7 +21,7 @@ def surviving(inventory: Inventory) -> dict[str, tuple[int, str]]:
 def recipe_named(name: str, inventory: Inventory, preposition: str = "") -> Recipe:
     """A preposition that an elimination did not reach keeps all its features."""
     if name in RECIPES:
-        return RECIPES[name]
+        return RECIPES[name].for_translations() if inventory.translations else RECIPES[name]
     if name not in (known := surviving(inventory)):
         raise RefusedError(f'There is no recipe "{name}". Choose from: {", ".join([*RECIPES, *known])}.')
     (key, metric), paper = known[name], RECIPES["litkowski"]

@@ -1,7 +1,7 @@
 """What a recipe takes and what it gives."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from classifiers.contexts import Context
@@ -117,6 +117,11 @@ class Recipe:
     def encoder(self) -> str | None:
         """The name of the vectors that its examples must have, if any."""
         return self.settings.get("encoder")
+
+    def for_translations(self) -> "Recipe":
+        """Translators differ on the same words, so one instance must count for far less than a sense tag."""
+        tolerant = {"ridge": 1.5, "balance": 0.0} if "ridge" in self.settings else {}
+        return replace(self, settings=self.settings | tolerant)
 
     def fit(self, examples: Examples, labels: Labels, seed: int = 0) -> Classifier:
         """Train on instances that each have one label, or several as alternatives."""

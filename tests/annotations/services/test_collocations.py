@@ -67,6 +67,13 @@ def test_a_recipe_learns_from_the_same_sample_and_only_that_is_parsed(db):
     assert (figures["trained"], figures["correct"], StoredParse.objects.count()) == (6, 2, 8)
 
 
+def test_one_odd_translation_does_not_outweigh_the_usual_one(db):
+    usual = [(f"We live in town{n}.", f"Nous vivons à ville{n}.") for n in range(8)]
+    load_pairs([*usual, ("We live in Rome.", "Nous vivons dans Rome.")], "train")
+    load_pairs([("We live in Rome.", "Nous vivons à Rome.")], "test")
+    assert collocations(recipe="core", test=["test"])[1]["correct"] == 1
+
+
 @pytest.mark.parametrize(
     ("settings", "cause"),
     [({"test": ["train"]}, "both trained and tested"), ({"preposition": ["on"]}, "no such instance")],
