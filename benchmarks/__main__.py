@@ -8,7 +8,7 @@ import tempfile
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from benchmarks import accuracy, feature_tables, memory, paper, peers, pipeline, screens, translations
+from benchmarks import accuracy, crowd, feature_tables, paper, peers, pipeline, screens, translations
 from tests.shared import DATA
 
 BENCHMARKS: dict[str, Callable[[Path, Path], Mapping[str, object]]] = {
@@ -19,7 +19,9 @@ BENCHMARKS: dict[str, Callable[[Path, Path], Mapping[str, object]]] = {
     "experiments": paper.experiments,
     "translations": translations.measure,
     "screens": screens.measure,
-    "memory": memory.measure,
+    "tenfold": screens.measure_tenfold,
+    "crowd": crowd.tagging,
+    "workers": crowd.workers,
     "peers": peers.measure,
 }
 
