@@ -89,7 +89,7 @@ def _sides(cells: Iterable[str], language: Language) -> tuple[int, int] | None:
 
 
 def names_languages(name: str, stream: BinaryIO) -> bool:
-    """Whether one of a table's first lines has headings for English and French, and none is another header."""
+    """Whether a table's first lines have headings for English and French, and no other header."""
     with suppress(FormatError):  # the table's own reader will say what is wrong
         top = [re.findall(r"[\w -]*\w", line) for _, line in islice(_lines(name, stream), HEADER_WITHIN)]
         if any(_sides(cells, language_for(name, "")) for cells in top):

@@ -80,11 +80,11 @@ def _without_options(reader: Callable[[str, BinaryIO], Iterator[Record]]) -> Rea
 READERS: dict[str, Reader] = {
     ".sql": _without_options(read_dump),
     ".xml": _without_options(read_senseval),
-    ".tmx": read_tmx,
     ".key": _without_options(read_key),
     ".conllulex": read_conllulex,
     **dict.fromkeys([".conllu", ".conllx", ".conll", ".parse"], read_conll),
     **dict.fromkeys(TABLES, _read_table),
+    ".tmx": read_tmx,
 }
 SUFFIXES = (*READERS, *archives.SUFFIXES)
 KINDS = ", ".join(SUFFIXES)

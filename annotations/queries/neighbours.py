@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from django.db.models import F, Q
+from django.db.models import F, Func, Q
 from django.db.models.functions import Left, Substr
 from django.db.models.lookups import IRegex
 
@@ -24,7 +24,7 @@ def beside(position: Position, words: Sequence[str]) -> Q:
     named = [re.escape(word) for word in words if WORD.fullmatch(word)]
     between = abs(position.offset) - 1
     if position.offset < 0:
-        text = Left("sentence__text", F("start"))
+        text: Func = Left("sentence__text", F("start"))
         pattern = rf"(^|\W)({'|'.join(named)})(\W+\w+){{{between}}}\W*$"
     else:
         text = Substr("sentence__text", F("end") + 1)

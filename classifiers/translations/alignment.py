@@ -33,7 +33,7 @@ class Aligner:
     def __init__(self, language: Language, pairs: Sequence[Pair], say: Callable[[str], None]) -> None:
         self._language = language
         self._numbers: dict[Pair, int] = {}
-        english, other = [], []
+        english, other = list[list[str]](), list[list[str]]()
         for pair in sorted(set(pairs)):
             ours = [self._stem(word) for word in _TOKEN.findall(pair[0])]
             theirs = [sys.intern(token.plain[:STEM]) for token in language.tokens(pair[1])]

@@ -11,19 +11,9 @@ from annotations.models import Role
 from annotations.queries import context
 from annotations.queries.concordance import Line, lines
 from annotations.queries.ordering import ORDERS, ordered
-from annotations.queries.translations import Translated
 from annotations.services.corrections import correct
 from annotations.services.notes import annotate
-from pdep.api.base import (
-    InInventory,
-    InstanceFilter,
-    Resource,
-    Serializer,
-    Write,
-    id_field,
-    ids_field,
-    shape_of,
-)
+from pdep.api.base import InInventory, InstanceFilter, Resource, Serializer, Write, id_field, ids_field
 from pdep.api.changes import ChangeMadeSerializer, TagFields, change_made, tag_fields
 from pdep.api.paging import Pages, PagesById
 
@@ -36,6 +26,12 @@ class Corrections(Serializer):
     target = span_field("Start and end, in code points.", required=False)
     governor = span_field("Null: it has none. Left out: the parser's.", required=False)
     complement = span_field("Null: it has none. Left out: the parser's.", required=False)
+
+
+class TranslationSerializer(Serializer):
+    text = serializers.CharField()
+    language = serializers.CharField(help_text="Its code.")
+    span = span_field("Of the words that a program found to translate the preposition.")
 
 
 class InstanceSerializer(TagFields):
@@ -53,7 +49,7 @@ class InstanceSerializer(TagFields):
     corrections = Corrections()
     note = serializers.CharField(allow_blank=True)
     discuss = serializers.BooleanField()
-    translation = shape_of(Translated)(allow_null=True, help_text="In a parallel corpus.")
+    translation = TranslationSerializer(allow_null=True, help_text="In a parallel corpus.")
 
     def to_representation(self, instance: Line) -> dict[str, Any]:
         """By hand: field by field, a page takes several times as long."""

@@ -19,7 +19,7 @@ class NewAlignment(Serializer):
 
 class CollocationQuery(InstanceFilter):
     preposition = serializers.CharField()
-    label = text_field("Only the words that predict this.")
+    predicting = text_field("Only the words that predict this label.")
     least = serializers.IntegerField(
         default=collocations.LEAST, min_value=1, help_text="Instances of a word."
     )
@@ -41,6 +41,5 @@ class Collocations(Resource):
         """For each of the four positions, the words that most surely predict one label."""
         asked = self.query(CollocationQuery)
         check_preposition(scope := self.scope(asked))
-        return Response(
-            collocations.strengths(scope, **{key: asked[key] for key in ("label", "least", "limit")})
-        )
+        sizes = {"least": asked["least"], "limit": asked["limit"]}
+        return Response(collocations.strengths(scope, label=asked["predicting"], **sizes))

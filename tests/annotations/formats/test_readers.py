@@ -23,7 +23,7 @@ def test_an_unknown_suffix_is_refused_with_the_valid_ones():
     assert (
         str(refusal("a.doc", ""))
         == "a.doc: This kind of file cannot be imported. Use one of: .sql, .xml, .key, .conllulex, "
-        ".conllu, .conllx, .conll, .parse, .csv, .tsv, .xlsx, .json, .jsonl, .gz, .zip."
+        ".conllu, .conllx, .conll, .parse, .csv, .tsv, .xlsx, .json, .jsonl, .tmx, .gz, .zip."
     )
 
 
