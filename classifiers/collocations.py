@@ -7,7 +7,9 @@ from typing import NamedTuple
 
 from classifiers.evaluation import lower_bound
 
-WORD = re.compile(r"\w+")
+LETTERS = "0-9A-Z_a-zÀ-ÖØ-öø-\u1fff"
+"""Spelt out, because what PostgreSQL takes for a letter depends on its locale."""
+WORD = re.compile(f"[{LETTERS}]+")
 EDGE = "#"
 """Stands for a word where the sentence has no more."""
 

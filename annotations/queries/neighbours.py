@@ -8,7 +8,7 @@ from django.db.models import F, Func, Q
 from django.db.models.functions import Left, Substr
 from django.db.models.lookups import IRegex
 
-from classifiers.collocations import EDGE, WORD, Position, Window, window
+from classifiers.collocations import EDGE, LETTERS, WORD, Position, Window, window
 
 if TYPE_CHECKING:
     from annotations.queries.scope import Scope
@@ -30,4 +30,5 @@ def beside(position: Position, words: Sequence[str]) -> Q:
         text = Substr("sentence__text", F("end") + 1)
         pattern = rf"^\W*(\w+\W+){{{between}}}({'|'.join(named)})(\W|$)"
     patterns = [pattern] * bool(named) + [rf"^\W*(\w+\W*){{0,{between}}}$"] * (EDGE in words)
-    return Q(IRegex(text, "|".join(patterns)), start__isnull=False) if patterns else Q(pk__in=[])
+    spelt = "|".join(patterns).replace(r"\w", f"[{LETTERS}]").replace(r"\W", f"[^{LETTERS}]")
+    return Q(IRegex(text, spelt), start__isnull=False) if patterns else Q(pk__in=[])
