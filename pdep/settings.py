@@ -153,6 +153,7 @@ SPECTACULAR_SETTINGS = {
     "VERSION": __version__,
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "COMPONENT_SPLIT_REQUEST": True,
+    "ENUM_NAME_OVERRIDES": {"ProposedField": "annotations.queries.proposals.FIELDS"},
     "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
 }
 

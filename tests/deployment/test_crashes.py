@@ -11,7 +11,16 @@ from annotations.models import Change, Instance, Tag, TrainedModel
 from annotations.permissions import OPERATOR
 from annotations.queries import exports
 from annotations.queries.opening import open_scope
-from annotations.services import clustering, copying, jobs, lexicons, predicting, reshaping, training
+from annotations.services import (
+    aligning,
+    clustering,
+    copying,
+    jobs,
+    lexicons,
+    predicting,
+    reshaping,
+    training,
+)
 from annotations.services.answers import Chosen
 from annotations.services.parsing import plan_parse
 from annotations.services.sampling import plan_sample
@@ -21,6 +30,7 @@ from classifiers import resources
 from classifiers.recipes import RECIPES, Recipe
 from tests.annotations.services import test_experiments, test_releasing, test_sampling
 from tests.deployment.crashes import finish_through_crashes, killed, nth_write
+from tests.parallel import load_pairs
 from tests.sample import Sample, finish
 
 TABLE = b"id,preposition,sentence,sense\n1,over,Fly over it.,1(1)\n2,under,Sit under it.,9(9)\n"
@@ -29,6 +39,10 @@ TABLE = b"id,preposition,sentence,sense\n1,over,Fly over it.,1(1)\n2,under,Sit u
 def evaluation(sample):
     sample.train()
     return predicting.plan_evaluation(OPERATOR, TrainedModel.objects.get(), [sample.corpus])
+
+
+def alignment(sample):
+    return aligning.plan_alignment(OPERATOR, load_pairs().corpora)
 
 
 PLANS = {
@@ -46,6 +60,7 @@ PLANS = {
     "sample": lambda sample: plan_sample(
         OPERATOR, sample.inventory, "text", [test_sampling.source("A lamp hung over it. We sat over lunch.")]
     ),
+    "align": alignment,
     "release": test_releasing.plan,
     "experiment": lambda sample: test_experiments.start("cross-validation", folds=2)[1],
     "lexicon": lambda sample: lexicons.plan_loading(OPERATOR, "vn"),
