@@ -8,7 +8,7 @@ import tempfile
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from benchmarks import accuracy, crowd, feature_tables, paper, peers, pipeline, roles, screens
+from benchmarks import accuracy, crowd, feature_tables, paper, peers, pipeline, roles, screens, translations
 from tests.shared import DATA
 
 BENCHMARKS: dict[str, Callable[[Path, Path], Mapping[str, object]]] = {
@@ -17,6 +17,7 @@ BENCHMARKS: dict[str, Callable[[Path, Path], Mapping[str, object]]] = {
     "accuracy": accuracy.measure,
     "proposals": paper.proposals,
     "experiments": paper.experiments,
+    "translations": translations.measure,
     "roles": roles.measure,
     "screens": screens.measure,
     "tenfold": screens.measure_tenfold,

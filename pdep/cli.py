@@ -15,6 +15,7 @@ COMMANDS = {
     "join": "Give SemEval's instances the roles that FrameNet gives them.",
     "sample": "Make a corpus from plain text, or enlarge its sample.",
     "frequencies": "Show or import a corpus's total frequencies.",
+    "align": "Tag parallel corpora with the translations that word alignment finds.",
     "parse": "Parse sentences and make their features.",
     "train": "Train a model on tagged instances.",
     "predict": "Store a model's predictions for a corpus.",

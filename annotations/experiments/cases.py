@@ -49,7 +49,7 @@ def recipe_of(study: Study[Any]) -> Recipe:
                 f"{name} has seen these tags, so it cannot be tested here. Train a model with it."
             )
         raise missing("recipe", name, RECIPES)
-    return RECIPES[name]
+    return RECIPES[name].for_translations() if study.inventory.translations else RECIPES[name]
 
 
 def tagged(

@@ -15,11 +15,14 @@ from annotations.database import give_way
 from annotations.errors import RefusedError
 from annotations.formats.limits import MAX_FILE_BYTES
 from annotations.formats.options import AS_IT_COMES, Options
-from annotations.formats.readers import read
+from annotations.formats.parallel import language_for
+from annotations.formats.plain_text import read_text
+from annotations.formats.readers import read, read_paired
 from annotations.formats.records import FormatError, Place, Problem
 from annotations.models import Change, Corpus, Inventory, Role
 from annotations.permissions import Actor
 from annotations.queries import catalogue
+from annotations.services import import_languages as languages
 from annotations.services.changes import writing
 from annotations.services.import_contents import BATCH, Spool
 from annotations.services.import_contents import Contents as Contents
@@ -30,6 +33,7 @@ from annotations.services.import_senses import write_senses
 from annotations.services.jobs import Say
 from annotations.services.names import checked_name
 from annotations.wording import count
+from classifiers.translations.language import MAX_CHARACTERS, language_of
 
 SNACS = ["snacs-role", "snacs-function"]
 T = TypeVar("T")
@@ -80,15 +84,31 @@ def check_size(name: str, size: int) -> None:
         )
 
 
+def read_language(source: Source) -> str:
+    """The text of a language file that is in order."""
+    try:
+        with source.open() as stream:
+            text = read_text(source.name, stream.read(4 * MAX_CHARACTERS + 4))
+        return language_for(source.name, text or " ").text
+    except FormatError as error:
+        raise RefusedError(f"{error} Nothing was imported.") from None
+
+
 def read_sources(sources: Sequence[Source], say: Say, options: Options = AS_IT_COMES) -> Contents:
     for source in sources:
         check_size(source.name, source.size)
     contents = Contents()
-    for source in sources:
+    if options.paired and len(sources) != 2:
+        raise RefusedError("Give one file of English lines, and one of their translations.")
+    for source in sources[:1] if options.paired else sources:
         say(f"Reading {source.name}")
         try:
             with source.open() as stream:
-                contents.add(read(source.name, stream, options))
+                if options.paired:
+                    with sources[1].open() as other:
+                        contents.add(read_paired([(source.name, stream), (sources[1].name, other)], options))
+                else:
+                    contents.add(read(source.name, stream, options))
         except FormatError as error:
             raise RefusedError(f"{error} Nothing was imported.") from None
     return contents
@@ -120,10 +140,15 @@ def _create(
     """The inventory, whether it is new, and the corpora. What is new is as its file describes it."""
     heads = [record.head for record in contents.inventories]
     listed = {corpus.name: corpus for head in heads for corpus in head.corpora}
+    defaults = about | {"shared": shared} | _described(heads[0].inventory if heads else None)
+    if language := contents.languages[0].text if contents.languages else "":
+        languages.check_unmixed(contents)
+        defaults |= languages.about_translations(language_of(language), "their position")
     target, new = Inventory.objects.get_or_create(
-        name=checked_name(inventory, "inventory"),
-        defaults=about | {"shared": shared} | _described(heads[0].inventory if heads else None),
+        name=checked_name(inventory, "inventory"), defaults=defaults
     )
+    if language:
+        languages.check_destination(target)
     if heads and heads[0].inventory.shared and not target.shared:
         raise RefusedError(
             f"All prepositions share these senses, and in {target} each has its own. Name another inventory."
@@ -132,6 +157,8 @@ def _create(
         given: Corpus.objects.get_or_create(name=name, defaults=about | _described(listed.get(given)))[0]
         for given, name in corpora.items()
     }
+    for given, corpus in found.items():
+        languages.set_language(corpus, listed[given].language if given in listed else language)
     target.corpora.add(*found.values())
     return target, new, found
 
@@ -206,6 +233,8 @@ def _kept_unless(dry_run: bool) -> Iterator[None]:
 
 
 def _own_inventory(contents: Contents) -> str:
+    if contents.languages:
+        return languages.inventory_name(language_of(contents.languages[0].text))
     named = sorted({record.head.inventory.name for record in contents.inventories})
     if len(named) > 1:
         raise RefusedError(

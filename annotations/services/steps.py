@@ -13,6 +13,7 @@ from django.utils import timezone
 from annotations.errors import RefusedError
 from annotations.models import Job, Step
 from annotations.services import (
+    aligning,
     clustering,
     common_roles,
     copying,
@@ -48,6 +49,7 @@ ACTIONS: dict[str, Callable[..., dict[str, Any]]] = {
     "copy tags": copying.copy_tags,
     "copy instances": copying.copy_instances,
     "import": uploads.import_uploads,
+    "align": aligning.align,
     "fetch": fetching.fetch_and_import,
     "treebank": role_corpora.import_treebank,
     "read framenet": role_corpora.read_framenet,

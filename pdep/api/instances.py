@@ -28,6 +28,12 @@ class Corrections(Serializer):
     complement = span_field("Null: it has none. Left out: the parser's.", required=False)
 
 
+class TranslationSerializer(Serializer):
+    text = serializers.CharField()
+    language = serializers.CharField(help_text="Its code.")
+    span = span_field("Of the words that a program found to translate the preposition.")
+
+
 class InstanceSerializer(TagFields):
     id = serializers.IntegerField()
     preposition = serializers.CharField()
@@ -43,11 +49,15 @@ class InstanceSerializer(TagFields):
     corrections = Corrections()
     note = serializers.CharField(allow_blank=True)
     discuss = serializers.BooleanField()
+    translation = TranslationSerializer(allow_null=True, help_text="In a parallel corpus.")
 
     def to_representation(self, instance: Line) -> dict[str, Any]:
         """By hand: field by field, a page takes several times as long."""
         names = ("id", "preposition", "corpus", "source_id", "sentence", "end", "governor", "complement")
-        plain = {name: getattr(instance, name) for name in (*names, "corrections", "note", "discuss")}
+        plain = {
+            name: getattr(instance, name)
+            for name in (*names, "corrections", "note", "discuss", "translation")
+        }
         return plain | {"offset": instance.start} | tag_fields(instance.tag)
 
 
