@@ -41,7 +41,8 @@ def _verdicts(scope: Scope, thresholds: Mapping[int, float]) -> dict[int, list[b
     everywhere, least = scope.widened(), min(thresholds.values())
     tagged = everywhere.instances().filter(answer__isnull=False, corpus__in=thresholds)
     by_a_model = Q(origin=Tag.Origin.IMPORTED, corpus__model_labelled=True)
-    by_people = tagged.exclude(by_a_model | Q(origin__in=[Tag.Origin.BULK_ACCEPTED, Tag.Origin.FOUND]))
+    derived = [Tag.Origin.BULK_ACCEPTED, Tag.Origin.FOUND, Tag.Origin.MAPPED]
+    by_people = tagged.exclude(by_a_model | Q(origin__in=derived))
     said = {
         instance: (answer, confidence)
         for rows in (everywhere.predictions().filter(seen=False), everywhere.held_out())

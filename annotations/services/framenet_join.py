@@ -18,7 +18,6 @@ from annotations.queries.dictionary import successors
 from annotations.queries.scope import Scope
 from annotations.services.answers import answer_for
 from annotations.services.changes import writing
-from annotations.services.copying import TAG_COLUMNS
 from annotations.services.import_contents import BATCH
 from annotations.services.importing import Report
 from annotations.services.jobs import Plan, Say, Work
@@ -135,7 +134,7 @@ def join(say: Say, actor: list[Any], corpus_ids: list[int]) -> dict[str, Any]:
                 for key, ids in senses.items()
                 if ids
             ]
-            tags += insert(Tag, TAG_COLUMNS, rows)
+            tags += insert(Tag, ["instance_id", "inventory_id", "answer_id", "origin", "author_id"], rows)
             inventory.corpora.add(*corpora)
         give_way()
     names = ", ".join(map(str, corpora))
