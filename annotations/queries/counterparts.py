@@ -3,8 +3,9 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 
-from django.db.models import Count, OuterRef, Subquery
+from django.db.models import Count, F, OuterRef, Subquery
 
+from annotations.formats.limits import MAX_SENTENCE
 from annotations.queries import catalogue
 from annotations.queries.answers import spell
 from annotations.queries.scope import Scope
@@ -43,12 +44,12 @@ def counterparts(scope: Scope) -> dict[int, list[Counterparts]]:
             .tagged_with(None)
             .annotate(tagged=Subquery(tags.values("answer")), guessed=Subquery(guesses.values("answer")))
             .values_list("answer", "tagged", "guessed")
-            .annotate(size=Count("*"))
+            .annotate(size=Count(F("sentence") * MAX_SENTENCE + F("start"), distinct=True))  # a target once
         )
         spelt = spell(answer for row in rows for answer in row[:3])
         counts: dict[int, Counter[str]] = defaultdict(Counter)
         predicted = Counter[int]()
-        for theirs, tagged, guessed, size in rows:
+        for theirs, tagged, guessed, size in (row for row in rows if row[3]):
             for sense in spelt[tagged or guessed].sense_ids:
                 counts[sense][spelt[theirs].name] += size
                 predicted[sense] += 0 if tagged else size
