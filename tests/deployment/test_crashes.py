@@ -14,11 +14,15 @@ from annotations.queries.opening import open_scope
 from annotations.services import (
     aligning,
     clustering,
+    common_roles,
     copying,
+    fetching,
+    framenet_join,
     jobs,
     lexicons,
     predicting,
     reshaping,
+    role_corpora,
     training,
 )
 from annotations.services.answers import Chosen
@@ -30,8 +34,9 @@ from classifiers import resources
 from classifiers.recipes import RECIPES, Recipe
 from tests.annotations.services import test_experiments, test_releasing, test_sampling
 from tests.deployment.crashes import finish_through_crashes, killed, nth_write
+from tests.file_server import serving
 from tests.parallel import load_pairs
-from tests.sample import Sample, finish
+from tests.sample import Sample, finish, load, record, run
 
 TABLE = b"id,preposition,sentence,sense\n1,over,Fly over it.,1(1)\n2,under,Sit under it.,9(9)\n"
 
@@ -43,6 +48,19 @@ def evaluation(sample):
 
 def alignment(sample):
     return aligning.plan_alignment(OPERATOR, load_pairs().corpora)
+
+
+def after_framenet(plan):
+    def planned(sample):
+        run(role_corpora.plan_framenet(OPERATOR, parse=False))
+        return plan()
+
+    return planned
+
+
+def join():
+    joined = record("A crow flew [over] the barn at dawn.", "1(1)", "train", "over.p.fn.1")
+    return framenet_join.plan_join(OPERATOR, load(joined).corpora)
 
 
 PLANS = {
@@ -64,6 +82,16 @@ PLANS = {
     "release": test_releasing.plan,
     "experiment": lambda sample: test_experiments.start("cross-validation", folds=2)[1],
     "lexicon": lambda sample: lexicons.plan_loading(OPERATOR, "vn"),
+    "fetch PDEP": lambda sample: fetching.plan_fetch(OPERATOR),
+    "fetch the Treebank": lambda sample: role_corpora.plan_treebank(OPERATOR),
+    "fetch FrameNet": lambda sample: role_corpora.plan_framenet(OPERATOR),
+    "map roles": after_framenet(lambda: common_roles.plan(OPERATOR)),
+    "join FrameNet": after_framenet(join),
+}
+DUMPS = {
+    "prepdefs.sql": "INSERT INTO prepdefs (prep, sense, def) VALUES ('under', '1(1)', 'below');",
+    "prepcorp.sql": "INSERT INTO prepcorp (prep, source, sense, inst, preploc, sentence) "
+    "VALUES ('under', 'CPA', '1(1)', 1, 4, 'Sit under it.');",
 }
 
 
@@ -78,15 +106,19 @@ def stored():
 
 
 @pytest.fixture
-def light_resources(tmp_path, monkeypatch):
+def light_resources(tmp_path, monkeypatch, settings, fetch):
     monkeypatch.setitem(RECIPES, "best", RECIPES["core"])  # torch's threads do not survive a fork
-    for name in ("parser", "wordnet"):
-        (tmp_path / resources.RESOURCES[name].release).symlink_to(resources.locate(name))
-    monkeypatch.setenv("PDEP_CACHE", str(tmp_path))
+    monkeypatch.setattr(role_corpora, "SHARDS", 2)
     (verbnet := resources.RESOURCES["verbnet"]).path.mkdir()
     frames = '<FRAMES><FRAME><SYNTAX><PREP value="over"/></SYNTAX></FRAME></FRAMES>'
     members = '<MEMBERS><MEMBER name="hang"/></MEMBERS>'
     (verbnet.path / verbnet.landmark).write_text(f'<VNCLASS ID="rest-1">{members}{frames}</VNCLASS>')
+    (mirror := tmp_path / "mirror").mkdir()
+    for name in fetching.PDEP.blob_ids:
+        (mirror / name).write_text(text := DUMPS.get(name, DUMPS["prepdefs.sql"]))
+        monkeypatch.setitem(fetching.PDEP.blob_ids, name, fetching.blob_id(text.encode()))
+    with serving(mirror) as settings.PDEP_MIRROR:
+        yield
 
 
 @pytest.mark.parametrize("kind", PLANS)
@@ -99,7 +131,7 @@ def test_a_job_whose_worker_is_killed_again_and_again_ends_as_if_it_never_was(
     assert finish_through_crashes(jobs.start(PLANS[kind](Sample()))) >= 4
     disturbed = stored()
     # An import that is taken up again has a line of history for each part.
-    assert 0 <= disturbed.pop("Change") - undisturbed.pop("Change") <= (kind == "import")
+    assert 0 <= disturbed.pop("Change") - undisturbed.pop("Change") <= (kind == "import" or "fetch" in kind)
     assert disturbed == undisturbed
 
 
