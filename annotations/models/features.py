@@ -1,4 +1,4 @@
-"""Parses and features. All but the lexicons can be made again from the sentences.
+"""Parses and features. All but the lexicons and files' own parses can be made again from the sentences.
 
 A feature, wfr:fer:value, is stored in two factors: instance → word for each word-finding rule, and
 word → values for each extraction rule. A word is known by a hash of itself, so that workers agree on its

@@ -11,7 +11,7 @@ from annotations.permissions import Actor
 from annotations.queries import catalogue
 from annotations.queries.answers import marks, spell
 from annotations.queries.blindness import veiled
-from annotations.queries.dictionary import successors
+from annotations.queries.dictionary import live_senses, successors
 from classifiers.portable import Disambiguator, Outcome, write_model
 from classifiers.resources import ResourceError
 
@@ -37,9 +37,10 @@ class _Weights(Mapping[str, bytes]):
         return len(self.fit_ids)
 
 
-def _outcomes(model: TrainedModel) -> Iterator[tuple[str, Outcome]]:
+def _outcomes(actor: Actor, model: TrainedModel) -> Iterator[tuple[str, Outcome]]:
     """As the senses are now: renumbered, or merged into others."""
     senses, meanings = successors(model.inventory), marks(model.inventory)
+    shown = set(live_senses(actor, model.inventory).values_list("id", flat=True))
     classes = dict(
         PatternBox.objects.filter(sense__inventory=model.inventory).values_list("sense", "tpp_class")
     )
@@ -51,8 +52,11 @@ def _outcomes(model: TrainedModel) -> Iterator[tuple[str, Outcome]]:
         elif len(tag.sense_ids) == 1:
             sense = senses[tag.sense_ids[0]]
             sense_class = classes.get(sense.id, "").strip()
-            retired = Outcome("unk", "A sense that has been retired", is_mark=True)
-            yield str(answer), Outcome(sense.label, sense.definition, sense_class) if sense.live else retired
+            retired = Outcome("unk", "A sense that is retired or private", is_mark=True)
+            yield (
+                str(answer),
+                Outcome(sense.label, sense.definition, sense_class) if sense.id in shown else retired,
+            )
 
 
 Pieces = tuple[str, tuple[tuple[str, int], ...], frozenset[str], tuple[tuple[str, Outcome], ...]]
@@ -71,7 +75,7 @@ def _pieces(actor: Actor, model: TrainedModel) -> Pieces:
     known: Any = model.inventory.senses.values_list("preposition", flat=True)
     if model.inventory.shared:
         known = Instance.objects.filter(corpus__fits__in=fits).values_list("preposition", flat=True)
-    return model.name, fit_ids, frozenset(known.distinct()) - {""}, tuple(_outcomes(model))
+    return model.name, fit_ids, frozenset(known.distinct()) - {""}, tuple(_outcomes(actor, model))
 
 
 @lru_cache(maxsize=2)

@@ -13,7 +13,7 @@ from annotations.models import Inventory, Sense
 from annotations.permissions import Actor
 from annotations.queries import catalogue
 from annotations.queries.answers import spell
-from annotations.queries.dictionary import in_order, live_senses, successors
+from annotations.queries.dictionary import in_order, live_senses, readable, successors
 from annotations.queries.scope import Scope
 from classifiers.reports import Column, Table, columns
 
@@ -51,14 +51,14 @@ def check_pair(source: Inventory, target: Inventory) -> None:
 
 def targets(actor: Actor, inventory: Inventory) -> dict[int, tuple[Sense, bool]]:
     """For each sense that is linked to this inventory, its target as it is now, and if a model chose it."""
-    now = successors(inventory)
+    now, shown = successors(inventory), set(live_senses(actor, inventory).values_list("id", flat=True))
     links = inventory.links.filter(
         target__isnull=False,
         source__status__in=actor.sense_statuses,
         source__inventory__in=catalogue.inventories(actor),
     )
     rows = links.values_list("source", "target", "model_labelled")
-    return {key: (now[to], by) for key, to, by in rows if now[to].status in actor.sense_statuses}
+    return {key: (now[to], by) for key, to, by in rows if now[to].id in shown}
 
 
 def mappings(actor: Actor) -> list[Mapping]:
@@ -111,10 +111,9 @@ def exported(scope: Scope) -> dict[str, list[LinkItem]]:
     links, found = targets(scope.actor, scope.inventory), defaultdict(list)
     sources = Sense.objects.filter(
         id__in=scope.inventory.links.values("source"),
-        status__in=scope.actor.sense_statuses,
         inventory__in=catalogue.inventories(scope.actor),
     )
-    for sense in in_order(sources.select_related("inventory")):
+    for sense in in_order(readable(scope.actor, sources).select_related("inventory")):
         target, by_model = links.get(sense.id, (None, False))
         if not scope.preposition or sense.preposition in ("", scope.preposition):
             item = LinkItem(sense.preposition, sense.label, target.label if target else "", by_model)

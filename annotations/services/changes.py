@@ -69,8 +69,10 @@ class StaleError(ConflictError):
         super().__init__(f"Someone has changed {what} since you read it, so nothing was saved.", conflicts)
         self.kind, self.subject, self.what, self.contested = kind, subject, what, contested
 
-    def tell_both(self, actor: Actor) -> None:
+    def tell_both(self, actor: Actor, inventory: Inventory) -> None:
         edits = Edit.objects.filter(kind=self.kind.name, subject=self.subject).order_by("-change")
+        if self.kind.name != "correction":  # that alone belongs to every inventory
+            edits = edits.filter(change__inventory=inventory)
         rows = edits.values_list("change__author", "before", "after")
         authors = (author for author, old, new in rows if self.contested(old) != self.contested(new))
         people = User.objects.in_bulk([actor.user_id, next(authors, None)])
@@ -92,7 +94,7 @@ def writing(actor: Actor, inventory: Inventory) -> Iterator[None]:
                 Inventory.objects.select_for_update(no_key=True).get(id=inventory.id)
             yield
     except StaleError as error:
-        error.tell_both(actor)
+        error.tell_both(actor, inventory)
         raise
 
 

@@ -53,7 +53,8 @@ def describe_class(
             conflict = {"theirs": row.description, "yours": text}
             raise StaleError(CLASS, row.id, f"the description of {name}", [conflict])
         if parent not in (None, row.parent) and was_parent not in (None, above.get(name, "")):
-            raise StaleError(CLASS, row.id, f"the place of {name}", [{"theirs": row.parent, "yours": parent}])
+            conflict = {"field": "parent", "theirs": row.parent, "yours": parent or ""}
+            raise StaleError(CLASS, row.id, f"the place of {name}", [conflict])
         before = {row.id: None} if new else CLASS.read(inventory, [row.id])
         state = {"name": name, "parent": row.parent if parent is None else parent, "description": text}
         revision = Revision(CLASS, before, {row.id: state})

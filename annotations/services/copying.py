@@ -88,7 +88,7 @@ def copy_inventory(actor: Actor, source: Inventory, name: str, *, with_tags: boo
                 PIN_COLUMNS,
                 ((key, copy.id, by) for key, by in source.pins.values_list("instance", "author")),
             )
-    tagged = source.tags.filter(answer__isnull=False).values_list("instance", flat=True) if with_tags else []
+    tagged = source.tags.values_list("instance", flat=True) if with_tags else []
     arguments = {
         "source_id": source.id,
         "copy_id": copy.id,
@@ -101,19 +101,20 @@ def copy_tags(
     say: Say, source_id: int, copy_id: int, senses: list[list[int]], instance_ids: list[int]
 ) -> dict[str, Any]:
     copy = Inventory.objects.get(id=copy_id)
-    tags = Tag.objects.filter(inventory=source_id, instance__in=instance_ids, answer__isnull=False)
+    tags = Tag.objects.filter(inventory=source_id, instance__in=instance_ids)
     rows = list(tags.values_list("instance", "answer", *TAG_COLUMNS[3:]))
     with writing(OPERATOR, copy):
         live = set(live_senses(OPERATOR, copy).values_list("id", flat=True))
         twins = {old: new for old, new in senses if new in live}
         answers = {
-            answer: answer_for(copy, [twins[sense] for sense in tag.sense_ids], tag.mark, tag.exploitation)
+            answer: answer
+            and answer_for(copy, [twins[sense] for sense in tag.sense_ids], tag.mark, tag.exploitation)
             for answer, tag in spell(row[1] for row in rows).items()
-            if answer and twins.keys() >= set(tag.sense_ids)  # else it has been reshaped meanwhile
+            if twins.keys() >= set(tag.sense_ids)  # else it has been reshaped meanwhile
         }
         copied = [(key, copy.id, answers[answer], *rest) for key, answer, *rest in rows if answer in answers]
         insert(Tag, TAG_COLUMNS, copied)
-    return {"tags": len(copied)}
+    return {"tags": sum(answer is not None for _, _, answer, *_ in copied)}
 
 
 def copy_corpus(actor: Actor, source: Corpus, name: str, *, with_tags: bool) -> Plan:

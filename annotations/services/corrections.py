@@ -7,7 +7,7 @@ from typing import Any
 from django.db import transaction
 
 from annotations.errors import RefusedError
-from annotations.models import Change, FoundWord, Instance, Inventory, Prediction, Role
+from annotations.models import Change, FoundWord, HeldOut, Instance, Inventory, Prediction, Role
 from annotations.permissions import Actor
 from annotations.services.changes import Kind, Revision, StaleError, State, already_made, commit, writing
 from annotations.services.parsing import refresh_features
@@ -29,6 +29,7 @@ def _write(inventory: Inventory, states: Mapping[int, State]) -> None:
         Instance.objects.filter(id=instance).update(**state or {}, features_version=0)
     FoundWord.objects.filter(instance__in=states).delete()
     Prediction.objects.filter(instance__in=states).delete()
+    HeldOut.objects.filter(instance__in=states).delete()
     transaction.on_commit(partial(refresh_features, list(states)))
 
 

@@ -11,6 +11,7 @@ from django.core.files.storage import default_storage
 from annotations.errors import RefusedError
 from annotations.models import Experiment
 from annotations.services.importing import Source
+from annotations.services.texts import read_bytes
 
 FOLDER = "experiment-files/"
 MAX_BYTES = 100 << 20
@@ -28,8 +29,7 @@ def kept(files: Mapping[str, Source]) -> Iterator[dict[str, str]]:
         for option, source in files.items():
             if source.size > MAX_BYTES:
                 raise RefusedError(f"{source.name} is over {MAX_BYTES >> 20} MiB. Gzip it, or give a part.")
-            with source.open() as stream:
-                data = stream.read()
+            data = read_bytes(source)
             settings[option] = f"{PurePath(source.name).name[-80:]}@{hashlib.sha256(data).hexdigest()[:16]}"
             if not default_storage.exists(_key(settings[option])):
                 default_storage.save(_key(settings[option]), ContentFile(data))

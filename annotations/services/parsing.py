@@ -12,6 +12,7 @@ from annotations.permissions import OPERATOR, Actor
 from annotations.queries.features import unparsed
 from annotations.queries.scope import Scope
 from annotations.services import jobs
+from annotations.services.import_instances import FILES_OWN
 from annotations.services.jobs import Plan, Say, Work
 from classifiers import resources
 from classifiers.features import VERSION, Word, describe, find_words
@@ -29,12 +30,12 @@ def parse_work(instances: QuerySet[Instance]) -> list[Work]:
 
 
 def plan_parse(actor: Actor, instances: QuerySet[Instance], what: str, *, again: bool = False) -> Plan:
-    """With `again`, sentences that have a parse get a new one, as after an upgrade of the parser."""
+    """With `again`, our own parses are made anew, as after an upgrade of the parser. A file's stay."""
     actor.require(Role.EDITOR)
     if again:
         with transaction.atomic():
             sentences = instances.values("sentence")
-            StoredParse.objects.filter(sentence__in=sentences).delete()
+            StoredParse.objects.filter(sentence__in=sentences).exclude(parser=FILES_OWN).delete()
             instances = Instance.objects.filter(sentence__in=sentences)
             instances.update(features_version=0)
     return Plan(actor, f"Parse {what}", {"kind": "parse"}, [parse_work(instances)])
@@ -105,7 +106,7 @@ def parse_instances(say: Say, instance_ids: list[int]) -> dict[str, Any]:
         picked = corrected(find_words(parses[sentence], start, end), parses[sentence], corrections)
         for rule, found in picked.items():
             for one in found:
-                words[key := one.word.key] = one.word
+                words[key := one.word.key ^ VERSION] = one.word  # each version describes a word anew
                 rows.append((instance, rule, one.start, one.end, key))
     _store_words(words)
     read = {target[0]: target[-1] for target in targets}

@@ -63,13 +63,15 @@ def first_admin() -> User | None:
     )
 
 
-def _require_self_or_admin(actor: Actor, user: User) -> None:
+def _check_may_let_in(actor: Actor, user: User) -> None:
     actor.require(Role.READER if actor.user_id == user.id else Role.ADMIN)
+    if not user.is_active:
+        raise RefusedError(f"{user} is switched off. Make them active under People first.")
 
 
 def new_sign_in_link(actor: Actor, user: User) -> str:
     """The secret of a link that works once. Any earlier link of theirs stops working."""
-    _require_self_or_admin(actor, user)
+    _check_may_let_in(actor, user)
     secret = secrets.token_urlsafe(32)
     SignInLink.objects.filter(user=user).delete()
     SignInLink.objects.create(user=user, digest=SignInLink.digest_of(secret))
@@ -83,7 +85,7 @@ def redeem_sign_in_link(secret: str) -> User | None:
 
 
 def new_token(actor: Actor, user: User) -> str:
-    _require_self_or_admin(actor, user)
+    _check_may_let_in(actor, user)
     secret = secrets.token_hex(32)
     Token.objects.create(user=user, digest=Token.digest_of(secret), prefix=secret[:8])
     return secret

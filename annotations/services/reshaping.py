@@ -10,7 +10,7 @@ from annotations.errors import RefusedError
 from annotations.formats.choices import read_choice
 from annotations.formats.limits import MAX_NAME
 from annotations.formats.records import Choice
-from annotations.models import Change, Inventory, Role, Sense
+from annotations.models import Change, Inventory, Role, Sense, Tag
 from annotations.models.dictionary import LIST_FIELDS
 from annotations.permissions import OPERATOR, Actor
 from annotations.queries.answers import spell
@@ -71,6 +71,9 @@ def _retagging(sense: Sense, successor: Sense | None, only: Collection[int] | No
     after: dict[int, State] = {
         key: (before[key] or {}) | {"answer_id": replacements[old]} for key, old in tagged.items()
     }
+    for state in after.values() if only is not None else ():
+        if state and state["origin"] == Tag.Origin.MAPPED:  # or the mapping would move it back
+            state["origin"] = Tag.Origin.CHOSEN.value
     return Revision(TAG, before, after)
 
 

@@ -8,7 +8,8 @@ from annotations.errors import RefusedError
 from annotations.formats.starter import read_starter
 from annotations.models import Change, Corpus, Fit, Instance, Inventory, Job, Release, Role, Sentence, Tag
 from annotations.permissions import OPERATOR, Actor
-from annotations.services import jobs
+from annotations.services import experiment_files, jobs
+from annotations.services.catalogue import record
 from annotations.services.importing import Contents, write_contents
 from annotations.services.parsing import plan_parse
 
@@ -70,7 +71,9 @@ def remove(actor: Actor) -> None:
         for fit in Fit.objects.filter(model__inventory=starter):
             fit.discard_files()
         sentences = list(Instance.objects.filter(corpus__name=NAME).values_list("sentence", flat=True))
+        named = [value for one in starter.experiments.all() for value in one.settings.values()]
         starter.delete()
+        experiment_files.discard(named)
         Corpus.objects.filter(name=NAME).delete()
         Sentence.objects.filter(id__in=sentences, instances=None).delete()
-        Change.objects.create(author_id=actor.user_id, summary="Removed the starter data")
+        record(actor, "Removed the starter data")

@@ -62,6 +62,16 @@ def new_answers(
     return Revision(kind, before, after)
 
 
+def _new_tags(
+    inventory: Inventory, wanted: Mapping[int, dict[str, Any]], versions: Mapping[int, str]
+) -> Revision:
+    """A skip put a suggestion aside. Left on a first tag, it would pass for having checked that tag."""
+    revision = new_answers(TAG, inventory, wanted, versions)
+    for batch in batched([key for key in revision.after if not _answer(revision.before[key])]):
+        Skip.objects.filter(instance__in=batch, inventory=inventory).delete()
+    return revision
+
+
 def quoted(instance_id: Any) -> str:
     """An instance as a message names it."""
     text, start = Instance.objects.values_list("sentence__text", "start").get(id=instance_id)
@@ -112,7 +122,7 @@ def tag(
         wanted = {
             key: tag_state(actor, answers[name][0], Tag.Origin.CHOSEN) for key, name in prepositions.items()
         }
-        revision = new_answers(TAG, inventory, wanted, versions or {})
+        revision = _new_tags(inventory, wanted, versions or {})
         what, (_, said) = (
             f"{count(len(revision.after), 'instance')} of {', '.join(answers)}",
             answers.popitem()[1],
@@ -159,7 +169,7 @@ def accept(
             wanted[instance] = tag_state(
                 actor, answers[version], origin, fits[inventory.owner(prepositions[instance])]
             )
-        revision = new_answers(TAG, inventory, wanted, versions or dict.fromkeys(wanted, ""))
+        revision = _new_tags(inventory, wanted, versions or dict.fromkeys(wanted, ""))
         names = ", ".join(sorted(set(prepositions.values())))
         summary = f"Accepted {count(len(revision.after), 'prediction')} for {names}"
         return commit(actor, inventory, summary, revision, uid=uid)
@@ -180,9 +190,7 @@ def accept_sure(scope: Scope, confidence: float, *, expected: int | None = None,
                 f"There are now {len(wanted):,} such predictions, not {expected:,}. Look again."
             )
         summary = f"Accepted {count(len(wanted), 'prediction')} at least {100 * confidence:.3g}% sure"
-        return commit(
-            scope.actor, scope.inventory, summary, new_answers(TAG, scope.inventory, wanted, {}), uid=uid
-        )
+        return commit(scope.actor, scope.inventory, summary, _new_tags(scope.inventory, wanted, {}), uid=uid)
 
 
 def skip(actor: Actor, inventory: Inventory, instance_ids: Collection[int], *, skipped: bool = True) -> None:

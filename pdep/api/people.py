@@ -4,6 +4,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from annotations.errors import RefusedError
 from annotations.models import Role, User
 from annotations.services import people
 from pdep.api.base import Resource, Serializer, flag_filter
@@ -49,6 +50,8 @@ class People(PeopleResource):
     def post(self, request: Request) -> Response:
         """Invite someone."""
         asked = self.body(PersonSerializer)
+        if not asked["is_active"]:
+            raise RefusedError("Someone who is invited is active. A PATCH shuts them out.")
         return self.link_for(people.add(self.actor, asked["username"], asked["role"]))
 
 

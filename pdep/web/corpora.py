@@ -68,6 +68,8 @@ def corpus(request: HttpRequest, name: str) -> HttpResponse:
     rows = frequencies(found)
     size = min(max([sampling.SIZE, *(2 * row.instances for row in rows)]), sampling.MAX_SIZE)
     context = {"corpus": found, "rows": rows, "size": size, "form": EncodingForm()}
+    if len(own := Actor.of(request.user).visible(found.inventories.all())) == 1:
+        context["inventory"] = own[0]  # and not the one that was last visited
     return render(request, "corpora/corpus.html", context)
 
 

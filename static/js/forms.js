@@ -29,7 +29,8 @@ function contents(form, submitter) {
 
 function showFault(form, error) {
   const both = error.conflicts.map(({ theirs }) => `\nTheirs: ${theirs}\nSave again to replace it.`).join("");
-  if (both && form.elements.was) form.elements.was.value = error.conflicts[0].theirs;
+  const was = both && (form.elements[`was_${error.conflicts[0].field}`] ?? form.elements.was);
+  if (was) was.value = error.conflicts[0].theirs;
   if (!form.closest("dialog, .card")) return toast(error.message, {}, "error");
   form.querySelector(".notice")?.remove();
   form.append(element("p", { className: "notice error lines", role: "alert" }, error.message + both));
@@ -73,4 +74,6 @@ document.addEventListener("submit", (event) => {
   event.preventDefault();
   submit(event.target, event.submitter);
 });
+// Back can bring a form that was sent, with its spent id and its old values.
+addEventListener("pageshow", ({ persisted }) => persisted && document.querySelector("form[data-change-id]") && location.reload());
 sayWhatHappened();

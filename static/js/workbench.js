@@ -36,7 +36,11 @@ class Bench {
     this.#refresh([]);
   }
 
-  suggestion = (id) => (document.querySelector("[data-preference=suggestions]")?.checked === false ? undefined : this.store.data.suggestions[id]);
+  /** Only one that is shown. In adjudication the judgements stand in their place. */
+  suggestion = (id) => {
+    const hidden = this.store.data.judgements || document.querySelector("[data-preference=suggestions]")?.checked === false;
+    return hidden ? undefined : this.store.data.suggestions[id];
+  };
 
   focus() {
     this.root.querySelector(".scroll").focus({ preventScroll: true });

@@ -208,7 +208,7 @@ def test_alignment_refuses_what_it_cannot_align(sample, debates):
 
 
 def test_a_senses_entry_has_its_usual_translations_as_predicted(sample):
-    pairs = [("We talked over the weekend.", "Nous parlions pendant le week-end.")] * 2
+    pairs = [(f"{who} talked over the weekend.", "On parlait pendant le week-end.") for who in ("We", "They")]
     corpus = load_pairs([*pairs, ("A lamp hung over the table.", "Une lampe pendait sur la table.")]).corpora[
         0
     ]

@@ -1,5 +1,6 @@
 import io
 import re
+import zipfile
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -7,9 +8,10 @@ from django.core.management import call_command
 
 from annotations.errors import ConflictError, RefusedError
 from annotations.formats.records import SenseRecord
-from annotations.models import Change, Corpus, Inventory, Link
+from annotations.models import Change, Corpus, Inventory, Link, TrainedModel
 from annotations.permissions import OPERATOR, STRANGER
 from annotations.queries import history
+from annotations.queries.disambiguation import export_model
 from annotations.queries.mappings import linked_senses, mappings
 from annotations.services import batches, copying, deleting, reshaping
 from annotations.services.answers import Chosen
@@ -18,7 +20,7 @@ from annotations.services.mappings import Wanted, apply, link
 from annotations.services.tagging import tag
 from annotations.services.undo import undo
 from tests.annotations.services.test_roles import tags
-from tests.sample import load
+from tests.sample import load, record
 
 LINKS = [Wanted("over", "1(1)", "place"), Wanted("over", "10(2)", "time")]
 
@@ -136,3 +138,20 @@ def test_links_come_back_from_the_json_export_and_go_with_a_copy(sample, coarse,
         ("copy",)
     ]
     assert "people have made 3 edits in it" in deleting.obstacles(sample.inventory)
+
+
+def test_a_label_that_only_a_private_corpus_uses_is_in_no_strangers_mapping_or_model(sample, coarse, client):
+    load(record("It fell [over] the edge.", "77(7)", "secret"))
+    link(OPERATOR, sample.inventory, coarse, [Wanted("over", "77(7)", "place")])
+    sample.train(recipe="core")
+    Inventory.objects.update(published=True)
+    Corpus.objects.exclude(name="secret").update(published=True)
+    export = b"".join(client.get("/api/v1/exports/json/?inventory=coarse").streaming_content)
+    export_model(STRANGER, TrainedModel.objects.get(), file := io.BytesIO())
+    for text in (export, zipfile.ZipFile(file).read("model.json")):
+        assert (b"10(2)" in text, b"77(7)" in text) == (True, False)
+
+
+def test_applying_a_mapping_leaves_what_an_editor_has_split_off(sample, coarse):
+    reshaping.split(OPERATOR, coarse.senses.get(label="place"), sample.ids[:1], "height", "up there")
+    assert (apply(OPERATOR, coarse).size, mapped()[:2]) == (0, ["height", "place"])

@@ -2,11 +2,23 @@ import pytest
 
 from annotations.errors import ConflictError, RefusedError
 from annotations.formats.records import SenseRecord
-from annotations.models import Corpus, FileChunk, Fit, Instance, Prediction, Tag, TrainedModel, Vector
+from annotations.models import (
+    Corpus,
+    FileChunk,
+    Fit,
+    FoundWord,
+    Instance,
+    Prediction,
+    Skip,
+    Tag,
+    TrainedModel,
+    Vector,
+    WordValues,
+)
 from annotations.permissions import OPERATOR
 from annotations.queries import confidence, review
 from annotations.queries.answers import spell
-from annotations.services import tagging
+from annotations.services import parsing, tagging
 from annotations.services.answers import Chosen
 from annotations.services.corrections import correct
 from annotations.services.predicting import plan_evaluation
@@ -237,3 +249,19 @@ def test_a_deleted_model_leaves_no_weights_or_predictions_and_its_accepted_tags_
     ) == (0, 0, 0)
     assert sample.tags()[4] == "10(2)"
     assert editor.post(f"/api/v1/changes/{change}/undo/", {}).status_code == 200
+
+
+def test_a_skip_of_a_suggestion_does_not_outlast_the_first_tag(sample, trained, actors):
+    tagging.skip(actors["lexicographer"], sample.inventory, [sample.ids[0], *sample.untagged])
+    sample.tag([0, 4], "2(1a)")
+    tagging.accept(OPERATOR, trained, shown(sample, 5))
+    assert set(Skip.objects.values_list("instance", flat=True)) == {sample.ids[0], sample.ids[6]}
+
+
+def test_a_new_version_of_the_rules_reaches_words_that_are_stored(sample, trained, monkeypatch):
+    describe = parsing.describe
+    monkeypatch.setattr(parsing, "VERSION", parsing.VERSION + 1)
+    monkeypatch.setattr(parsing, "describe", lambda word: describe(word) | {"l": ("new",)})
+    run(parsing.plan_parse(OPERATOR, Instance.objects.all(), "all", again=True))
+    lemmas = WordValues.objects.filter(word__in=FoundWord.objects.values("word"), rule="l")
+    assert set(lemmas.values_list("packed", flat=True)) == {WordValues.pack(("new",))}
