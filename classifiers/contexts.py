@@ -17,3 +17,8 @@ class Context(NamedTuple):
     """As the rule `h` found it, or as a person corrected it."""
     complement: Span | None = None
     """As the rule `hr` found it, or as a person corrected it."""
+
+
+def copy_key(text: str) -> str:
+    """The same for all copies of a sentence, which a split keeps on one side."""
+    return "".join(text.lower().split())

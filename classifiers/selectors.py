@@ -55,7 +55,7 @@ class SelectorError(ValueError):
 _FIELD = re.compile(r"(?:[A-Za-z]{1,3}:\s*[A-Za-z]{1,3}|[A-Za-z][\w.-]*)\s*:")
 # Brackets that touch a word belong to it, as in the label 3(1b)-1.
 _WORD = re.compile(r'[^\s,;()"]+(?:\([^\s,;()":]*\)[^\s,;()"]*)*')
-_QUOTED = re.compile(r'["“]((?:[^"”]|"")*)["”]')
+_QUOTED = re.compile(r'"((?:[^"]|"")*)"|["“]((?:[^"”]|"")*)["”]')
 _KEYWORD = re.compile(r"(?:and|or|not)(?![^\s(\"])", re.IGNORECASE)
 _SPACE = re.compile(r"\s*")
 
@@ -128,7 +128,7 @@ class _Parser:
     def value(self) -> str:
         self.peek()
         if quoted := self.take(_QUOTED):
-            return quoted[1].replace('""', '"')
+            return quoted[quoted.lastindex or 0].replace('""', '"')
         if word := self.take(_WORD):
             return word[0]
         if self.peek() == '"':

@@ -24,6 +24,7 @@ from annotations.queries.scope import Scope, Target, counted_once
 from annotations.services.examples import encode_work, examples
 from annotations.services.jobs import Say, Work
 from annotations.services.parsing import parse_work
+from classifiers.contexts import copy_key
 from classifiers.recipes import RECIPES, Recipe
 
 if TYPE_CHECKING:
@@ -88,6 +89,13 @@ def _drawn(study: Study[Any], rows: QuerySet[Any]) -> list[Target]:
     )
 
 
+def refuse_strays(study: Study[Any]) -> None:
+    if strays := set(map(tidy_preposition, study.settings.preposition)) - set(prepositions(study)):
+        raise RefusedError(
+            f'There is no tagged instance of "{min(strays)}" to learn from. Check its spelling.'
+        )
+
+
 def preparation(
     study: Study[Any], parts: Sequence[str], answers: Inventory | None = None
 ) -> list[list[Work]]:
@@ -103,10 +111,7 @@ def preparation(
                 " of those prepositions" * bool(study.settings.preposition),
             )
             raise RefusedError(f"{names} has no instance{which} that is tagged with a sense of {inventory}.")
-    if strays := set(map(tidy_preposition, study.settings.preposition)) - set(prepositions(study)):
-        raise RefusedError(
-            f'There is no tagged instance of "{min(strays)}" to learn from. Check its spelling.'
-        )
+    refuse_strays(study)
     sides = [(study.corpora, study.inventory), (study.tests, answers)]
     ids = [
         t.id
@@ -126,7 +131,7 @@ def _cases(study: Study[Any], rows: QuerySet[Any], corpora: Sequence[Corpus]) ->
     targets, names = _drawn(study, rows), {corpus.id: corpus.name for corpus in corpora}
     tags, owners = spell({target.answer for target in targets}), dict(rows.values_list("id", "preposition"))
     sentences = {
-        key: zlib.crc32(plain := "".join(text.lower().split()).encode()) << 20 | zlib.adler32(plain) & 0xFFFFF
+        key: zlib.crc32(plain := copy_key(text).encode()) << 20 | zlib.adler32(plain) & 0xFFFFF
         for batch in batched({target.sentence for target in targets})
         for key, text in select(Sentence, ["id", "text"], "id", batch)
     }

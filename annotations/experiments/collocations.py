@@ -98,6 +98,7 @@ class OneSensePerCollocation(Method[Contexts]):
             if not _sizes(study, corpora):
                 names = ", ".join(map(str, corpora))
                 raise RefusedError(f"{names} has no such instance with a sense of {study.inventory}.")
+        cases.refuse_strays(study)
         if not study.settings.recipe:
             return []
         encoder, drawn = cases.recipe_of(study).encoder, (_drawn(study, part) for part in self.parts(study))

@@ -108,11 +108,10 @@ class CrossCorpus(Evaluation[Transfer]):
         self, study: Study[Transfer], results: Mapping[str, Any], verdicts: Sequence[Verdict]
     ) -> Report:
         report, copies = super().report(study, results, verdicts), sum(r["copies"] for r in results.values())
-        untrained = (
-            cases.tagged(study, study.tests)
-            .exclude(preposition__in=list(report.figures["prepositions"]))
-            .count()
+        others = cases.tagged(study, study.tests).exclude(
+            preposition__in=list(report.figures["prepositions"])
         )
+        untrained = 0 if self.pooled(study) else others.count()
         notes = [
             report.summary,
             f"Left out of training, as copies of test sentences: {count(copies, 'instance')}." * bool(copies),

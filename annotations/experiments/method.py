@@ -50,7 +50,7 @@ class Study(Generic[S]):
 
 
 class Verdict(NamedTuple):
-    """What was made of one instance by classifiers that had not seen its sentence."""
+    """What was made of one instance by classifiers that had not seen it."""
 
     instance: int
     sentence: int

@@ -68,11 +68,16 @@ class RelationSettings(Settings, frozen=True, kw_only=True):
     folds: Folds = 10
 
 
+def _refusal(error: FormatError) -> RefusedError:
+    """Without the advice to name an encoding, for which there is no setting here."""
+    return RefusedError(f"{error.place}: {error.message.partition(', or name')[0].rstrip('.')}.")
+
+
 def _triples(settings: RelationSettings) -> Filtered:
     try:
         triples = read_triples(*experiment_files.read(settings.triples))
     except FormatError as error:
-        raise RefusedError(str(error)) from None
+        raise _refusal(error) from None
     kept, dropped = functional(triples, settings.leave_out, (pair.split("=") for pair in settings.inverses))
     chance = random.Random(settings.seed)
     if 0 < settings.sample < len(kept):
@@ -92,7 +97,7 @@ def _lines(setting: str) -> Iterator[str]:
         for inner, stream in archives.unpacked(name, io.BytesIO(data)):
             yield from (line for _, line in read_lines(inner, stream))
     except FormatError as error:
-        raise RefusedError(f"{error.place}: {error.message.partition(', or name')[0].rstrip('.')}.") from None
+        raise _refusal(error) from None
 
 
 def _sentences(study: Study[RelationSettings]) -> Iterator[str]:

@@ -13,6 +13,7 @@ from annotations.permissions import OPERATOR
 from annotations.queries.answers import spell
 from annotations.queries.scope import Scope, Target, counted_once
 from classifiers.collocations import Window, window
+from classifiers.contexts import copy_key
 
 HELD_OUT = 0.2
 
@@ -45,7 +46,7 @@ def _uses(study: Study[Any], corpora: Sequence[Corpus], preposition: str) -> lis
         key, corpus, _, start, answer, end, origin, text = rows[target.id]
         copies[place := (target.sentence, start)] += 1
         lot = hashlib.md5(f"{study.settings.seed} {copies[place]} {start} {text}".encode()).digest()
-        sentence = int.from_bytes(hashlib.md5("".join(text.lower().split()).encode()).digest()[:6])
+        sentence = int.from_bytes(hashlib.md5(copy_key(text).encode()).digest()[:6])
         labels = () if origin == Tag.Origin.BULK_ACCEPTED else tags[answer].labels
         uses.append(Use(lot, key, sentence, names[corpus], window(text, start, end), labels))
     return sorted(uses)

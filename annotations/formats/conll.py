@@ -38,12 +38,15 @@ def _records(sentence: Sentence, options: Options) -> Iterator[Record]:
         records = table_records(place.file, rows_of_text(sentence.comments[INSTANCE], place), AS_IT_COMES)
     else:
         records = _instances(sentence)
+    parses: dict[str, Details | None] = {}
     for record in records:
         if not isinstance(record, InstanceRecord):
             yield record
         elif wanted in ("", tidy_preposition(record.preposition)):
-            spans = spans_in(record.sentence, sentence.words) or []
-            kept = yield from kept_parse(sentence._replace(text=record.sentence, spans=spans), options)
+            if (text := record.sentence) not in parses:
+                spans = spans_in(text, sentence.words) or []
+                parses[text] = yield from kept_parse(sentence._replace(text=text, spans=spans), options)
+            kept = parses[text]
             details = (record.details or Details())._replace(parse=kept.parse) if kept else record.details
             yield record._replace(details=details)
 

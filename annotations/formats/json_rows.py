@@ -6,7 +6,7 @@ from typing import Any, BinaryIO
 
 import orjson
 
-from annotations.formats.columns import Row
+from annotations.formats.columns import METADATA_PREFIX, Row
 from annotations.formats.escapes import escape
 from annotations.formats.json_values import first_character, read_values
 from annotations.formats.options import Options
@@ -60,9 +60,10 @@ def rows_of(value: Any, place: Place) -> list[Row]:
 def _flat(item: Item) -> Item:
     flat: Item = {}
     for key, value in item.items():
-        flat |= (
-            value if key in ("pattern_box", "metadata", "meta") and isinstance(value, dict) else {key: value}
-        )
+        if key in ("pattern_box", "metadata", "meta") and isinstance(value, dict):
+            flat |= {METADATA_PREFIX * (name in item) + name: cell for name, cell in value.items()}
+        else:
+            flat[key] = value
     return flat
 
 

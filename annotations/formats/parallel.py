@@ -100,6 +100,8 @@ def names_languages(name: str, stream: BinaryIO) -> bool:
 def table_pairs(rows: Iterator[Row], language: Language) -> Iterator[Pair | Problem]:
     """From rows that were read as if they had no header. Without one, English comes first of two columns."""
     top = list(islice(rows, HEADER_WITHIN))
+    if top and _sides(keys := list(top[0].headings), language):  # JSON has keys in place of a header
+        top.insert(0, top[0]._replace(cells=keys))
     header = next((n for n, row in enumerate(top) if _sides(row.cells, language)), None)
     headings = [] if header is None else top[header].cells
     (ours, theirs), width = _sides(headings, language) or (0, 1), len(headings) or 2

@@ -10,7 +10,6 @@ from annotations.formats.records import InstanceRecord
 Values = Sequence[str | int]
 
 INSTANCE_COLUMNS = INSTANCE_ROLES[: INSTANCE_ROLES.index("left")]
-SENSE_COLUMNS = ("preposition", "sense", "definition", *boxes.FIELDS)
 
 
 def instance_values(instance: InstanceRecord) -> Values:
@@ -45,7 +44,7 @@ def instance_table(instances: Iterable[InstanceRecord], metadata_keys: Sequence[
 
 
 def sense_values(preposition: str, label: str, definition: str, box: dict[str, str | bool] | None) -> Values:
-    """In the order of `SENSE_COLUMNS`. A sense with no box has empty cells where others have 0."""
+    """In the order of `columns.SENSE_ROLES`. A sense with no box has empty cells where others have 0."""
     fields = (box[field] if box else "" for field in boxes.FIELDS)
     return (
         preposition,

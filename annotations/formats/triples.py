@@ -25,14 +25,18 @@ def _columns(cells: list[str]) -> list[int]:
     return [] if -1 in found else found
 
 
-def read_triples(name: str, data: bytes, encoding: str = "") -> list[Triple]:
+def read_triples(name: str, data: bytes) -> list[Triple]:
     """A header may name the columns. Without one there must be just three. Terms are lower-cased.
 
     >>> read_triples("kb.csv", b"Relation;Source;Target\\nUsedFor;Drier;drying\\n")
     [Triple(source='drier', relation='UsedFor', target='drying')]
+    >>> read_triples("kb.jsonl", b'{"relation": "IsA", "source": "oak", "target": "tree"}')
+    [Triple(source='oak', relation='IsA', target='tree')]
     """
-    rows = read_rows(name, io.BytesIO(data), Options(headerless=True, encoding=encoding))
+    rows = read_rows(name, io.BytesIO(data), Options(headerless=True))
     top = list(islice(rows, HEADER_WITHIN))
+    if top and _columns(keys := list(top[0].headings)):  # JSON has keys in place of a header
+        top.insert(0, top[0]._replace(cells=keys))
     start = next((at + 1 for at, row in enumerate(top) if _columns(row.cells)), 0)
     header = top[start - 1].cells if start else []
     columns, width, triples = _columns(header) or [0, 1, 2], len(header) or 3, list[Triple]()

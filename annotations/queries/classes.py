@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
 from annotations.formats import table_rows
+from annotations.formats.columns import SENSE_ROLES
 from annotations.models import Inventory, PatternBox, Sense
 from annotations.models.dictionary import listed
 from annotations.queries.answers import spell
@@ -139,5 +140,5 @@ def member_tables(name: str, senses: list[Sense], found: list[Member], norms: No
     ]
     return [
         Table("senses", name, titles, rows, norms.why_not, Chart("bars", 0, [4 if norms.sample else 3])),
-        Table("inventory", name, columns("text", *table_rows.SENSE_COLUMNS), boxes),
+        Table("inventory", name, columns("text", *SENSE_ROLES), boxes),
     ]

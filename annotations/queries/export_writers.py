@@ -10,6 +10,7 @@ from typing import IO, TextIO
 from annotations.errors import RefusedError
 from annotations.formats import conll_writing, dictionaries, keys, mysql, table_rows
 from annotations.formats.choices import write_choice
+from annotations.formats.columns import SENSE_ROLES
 from annotations.formats.delimited import write_delimited
 from annotations.formats.json_export import write_json
 from annotations.formats.records import BoxRecord, InstanceRecord, SenseRecord, TagRecord
@@ -70,7 +71,7 @@ def _instance_table(scope: Scope) -> Iterator[Values]:
 
 
 def _sense_table(scope: Scope) -> Iterator[Values]:
-    yield table_rows.SENSE_COLUMNS
+    yield SENSE_ROLES
     for sense in export_records.active_senses(scope):
         preposition = sense.preposition or ANY_PREPOSITION
         yield table_rows.sense_values(preposition, sense.label, sense.definition, sense.box_contents())

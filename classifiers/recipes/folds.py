@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from classifiers.contexts import copy_key
 from classifiers.recipes.calibration import Matrix
 from classifiers.recipes.interface import Examples
 
@@ -18,18 +19,18 @@ def copies(examples: Examples) -> list[list[int]]:
     groups: defaultdict[Hashable, list[int]] = defaultdict(list)
     for row, found in enumerate(examples.words):
         if examples.contexts and (context := examples.contexts[row]):
-            groups["".join(context.parse.text.lower().split())].append(row)
+            groups[copy_key(context.parse.text)].append(row)
         else:
             groups[frozenset((rule, *keys) for rule, keys in found.items())].append(row)
     return list(groups.values())
 
 
-def deal(groups: Sequence[Sequence[int]], seed: int, count: int = FOLDS) -> list[Rows]:
-    """Shuffle the groups into folds. No fold is empty, so there may be fewer than asked for."""
+def deal(groups: Sequence[Sequence[int]], seed: int) -> list[Rows]:
+    """Shuffle the groups into folds. No fold is empty, so there may be fewer than usual."""
     order = np.random.default_rng(seed).permutation(len(groups))
     return [
-        np.array(sorted(row for group in order[fold::count] for row in groups[group]))
-        for fold in range(min(count, len(groups)))
+        np.array(sorted(row for group in order[fold::FOLDS] for row in groups[group]))
+        for fold in range(min(FOLDS, len(groups)))
     ]
 
 

@@ -1,4 +1,5 @@
 import gzip
+import json
 from io import BytesIO
 
 import pytest
@@ -58,13 +59,14 @@ def test_two_files_are_read_plain_gzipped_or_in_another_encoding():
     ("name", "content", "language"),
     [
         ("a.tsv", TSV, "fr"),
+        ("a.json", json.dumps([{"fr": french, "id": 1, "en": english} for english, french in PAIRS]), "fr"),
         ("a.tsv", "en\tfr\n" + TSV, ""),
         ("a.csv", "My corpus\nFrench;English\n" + "".join(f"{fr};{en}\n" for en, fr in PAIRS), ""),
         ("a.tsv", "id\tEN\tFR\n" + "".join(f"7\t{en}\t{fr}\n" for en, fr in PAIRS), ""),
         ("a.tmx", tmx(*(unit(*pair) for pair in PAIRS)), ""),
         ("a.tmx", tmx(*(unit(*pair) for pair in PAIRS)).encode("utf-16"), ""),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_a_table_or_a_tmx_file_gives_what_two_files_do(name, content, language):
     records, problems = read_file(name, content, language=language)

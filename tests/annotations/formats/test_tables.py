@@ -179,3 +179,9 @@ def test_stray_quotes_on_two_lines_of_a_scripts_tsv_do_not_swallow_the_rows_betw
     sentences = ['" Fly over it', "Look over it", 'Jump over it "']
     table = "preposition\tsentence\n" + "".join(f"over\t{sentence}\n" for sentence in sentences)
     assert [row[2] for row in gist("a.tsv", table)] == sentences
+
+
+def test_nested_metadata_does_not_replace_a_rows_own_fields():
+    row = '{"id": "7", "text": "Fly [over] it.", "meta": {"id": "doc3", "genre": "news"}}'
+    [found], _ = read_file("a.jsonl", row)
+    assert (found.source_id, found.metadata) == ("7", {"id": "doc3", "genre": "news"})
