@@ -4,7 +4,9 @@ BIN := .venv/bin
 TEAM_LOG := .venv/team-tests.log
 # These touch no database, bring their own, or test what the browser does, so one run of them is enough.
 ONCE := tests/classifiers tests/annotations/formats $(addprefix tests/deployment/test_,compose.py make.py outages.py redis.py wheel.py) \
-	$(addprefix tests/screens/test_,accessibility.py analysis.py editing.py keyboard.py tagging.py)
+	$(addprefix tests/screens/test_,analysis.py editing.py keyboard.py tagging.py)
+# So is one of this. `make test` leaves it to the second run, so that the two end together.
+LONG := tests/screens/test_accessibility.py
 
 .PHONY: run neural test check resources test-embedded test-team bench team-log
 
@@ -16,7 +18,7 @@ neural: .venv/core-installed
 
 # The two runs go side by side. The second one's output is held back until the first has ended.
 test: check resources
-	@$(MAKE) --no-print-directory --keep-going --jobs=2 test-embedded team-log; status=$$?; \
+	@$(MAKE) --no-print-directory --keep-going --jobs=2 test-embedded team-log SKIP=--ignore=$(LONG); status=$$?; \
 	echo; echo "On PostgreSQL and Redis:"; cat $(TEAM_LOG); exit $$status
 
 check: .venv/dev-installed
@@ -30,7 +32,7 @@ resources: .venv/dev-installed
 	@$(BIN)/python -c 'from classifiers import resources as r; [r.fetch(name, print) for name in r.missing()]'
 
 test-embedded: resources
-	$(BIN)/pytest
+	$(BIN)/pytest $(SKIP)
 
 test-team: resources
 	@$(BIN)/python -m tests.servers $(BIN)/pytest -p no:cacheprovider tests $(addprefix --ignore=,$(ONCE))

@@ -11,10 +11,15 @@ from pdep.celery import RUN_STEP, app
 from pdep.jobs.idling import working
 
 
+def _unwind(*_: object) -> None:
+    """So that the step can clean up after itself, which a second signal must not cut short."""
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    sys.exit()
+
+
 @app.task(name=RUN_STEP)  # type: ignore[untyped-decorator]
 def run_step(step_id: int) -> None:
-    # SIGTERM unwinds the step, so that it can clean up after itself.
-    before = signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    before = signal.signal(signal.SIGTERM, _unwind)
     try:
         close_old_connections()
         with working():
