@@ -142,9 +142,9 @@ def test_a_bulk_tag_that_is_killed_leaves_nothing_and_its_retry_applies_once(tra
         tag(OPERATOR, sample.inventory, sample.ids, Chosen(["2(1a)"]), uid="once")
 
     before = sample.tags()
-    for write in (1, 2, 3):  # the change, the tags and their history
+    for write in (1, 2, 3, 4):  # the skips, the change, the tags and their history
         assert (killed(tag_all, nth_write(write)), sample.tags()) == (True, before)
-    assert not killed(tag_all, nth_write(4))
+    assert not killed(tag_all, nth_write(5))
     tag_all()
     assert (sample.tags(), Change.objects.filter(uid="once").get().size, Tag.objects.count()) == (
         ["2(1a)"] * 7,
