@@ -5,8 +5,8 @@ TEAM_LOG := .venv/team-tests.log
 # These touch no database, bring their own, or test what the browser does, so one run of them is enough.
 ONCE := tests/classifiers tests/annotations/formats $(addprefix tests/deployment/test_,compose.py make.py outages.py redis.py wheel.py) \
 	$(addprefix tests/screens/test_,analysis.py editing.py keyboard.py tagging.py)
-# So is one of this. `make test` leaves it to the second run, so that the two end together.
-LONG := tests/screens/test_accessibility.py
+# So is one of these. `make test` leaves them to the second run, so that the two end together.
+LONG := $(addprefix tests/screens/test_,accessibility.py importing.py learning.py roles.py translations.py)
 
 .PHONY: run neural test check resources test-embedded test-team bench team-log
 
@@ -18,7 +18,7 @@ neural: .venv/core-installed
 
 # The two runs go side by side. The second one's output is held back until the first has ended.
 test: check resources
-	@$(MAKE) --no-print-directory --keep-going --jobs=2 test-embedded team-log SKIP=--ignore=$(LONG); status=$$?; \
+	@$(MAKE) --no-print-directory --keep-going --jobs=2 test-embedded team-log SKIP="$(addprefix --ignore=,$(LONG))"; status=$$?; \
 	echo; echo "On PostgreSQL and Redis:"; cat $(TEAM_LOG); exit $$status
 
 check: .venv/dev-installed
