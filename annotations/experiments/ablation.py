@@ -9,9 +9,9 @@ from msgspec import Meta
 
 from annotations.experiments import cases, scoring
 from annotations.experiments.curves import PaperRecipe
-from annotations.experiments.method import Found, Method, Settings, Study, TestCorpora, Verdict
+from annotations.experiments.method import Found, Settings, Study, TestCorpora, Verdict
 from annotations.queries.examples import paper_examples
-from annotations.services.jobs import Say, Work
+from annotations.services.jobs import Say
 from classifiers.reports import Chart, Column, Report, Table, columns
 
 Dimension = Literal["wfr", "fer", "pair"]
@@ -33,19 +33,13 @@ class AblationSettings(Settings, frozen=True, kw_only=True):
     ] = MOST_INSTANCES
 
 
-class Ablation(Method[AblationSettings]):
+class Ablation(cases.ByPreposition[AblationSettings]):
     name = "ablation"
     title = "Feature ablation"
     description = (
         "Drop the rule that is missed least, until one is left. With no test corpus, a fifth is held out."
     )
     settings = AblationSettings
-
-    def prepare(self, study: Study[AblationSettings]) -> list[list[Work]]:
-        return cases.preparation(study, self.parts(study))
-
-    def parts(self, study: Study[AblationSettings]) -> list[str]:
-        return cases.prepositions(study)
 
     def run(self, study: Study[AblationSettings], part: str, say: Say) -> Found:
         """A fifth of the training instances decides what is dropped, so the test stays honest."""

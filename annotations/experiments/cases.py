@@ -13,7 +13,7 @@ from django.db.models import Count, QuerySet
 
 from annotations.database import batched, select
 from annotations.errors import RefusedError
-from annotations.experiments.method import Found, Study, Verdict
+from annotations.experiments.method import Found, Method, S, Study, Verdict
 from annotations.formats.checks import tidy_preposition
 from annotations.models import Corpus, Instance, Inventory, Sentence, Tag
 from annotations.permissions import OPERATOR
@@ -119,12 +119,27 @@ def preparation(
         for corpora, other in sides
         for t in _drawn(study, tagged(study, corpora, part, other))
     ]
-    needed = [Instance.objects.filter(id__in=batch) for batch in batched(ids)]
+    return reading_stages(study, ids)
+
+
+def reading_stages(study: Study[Any], instance_ids: Sequence[int]) -> list[list[Work]]:
+    """Parse these instances, and then encode them if the study's recipe needs that."""
+    needed = [Instance.objects.filter(id__in=batch) for batch in batched(instance_ids)]
     encoder = recipe_of(study).encoder
     return [
         [w for rows in needed for w in parse_work(rows)],
         [w for rows in needed for w in encode_work(rows, encoder)],
     ]
+
+
+class ByPreposition(Method[S]):
+    """Each preposition with tags is a part."""
+
+    def prepare(self, study: Study[S]) -> list[list[Work]]:
+        return preparation(study, self.parts(study))
+
+    def parts(self, study: Study[S]) -> list[str]:
+        return prepositions(study)
 
 
 def _cases(study: Study[Any], rows: QuerySet[Any], corpora: Sequence[Corpus]) -> list[Case]:

@@ -12,15 +12,13 @@ import orjson
 from django.db.models import Count
 from msgspec import Meta
 
-from annotations.database import batched
 from annotations.errors import RefusedError
 from annotations.experiments import cases, windows
 from annotations.experiments import collocation_scores as scores
 from annotations.experiments.method import Found, Method, Name, Settings, Study, Verdict
-from annotations.models import Corpus, Instance
-from annotations.services.examples import encode_work, examples
+from annotations.models import Corpus
+from annotations.services.examples import examples
 from annotations.services.jobs import Say, Work
-from annotations.services.parsing import parse_work
 from classifiers.collocations import Collocations
 from classifiers.reports import Report, Table
 
@@ -101,13 +99,9 @@ class OneSensePerCollocation(Method[Contexts]):
         cases.refuse_strays(study)
         if not study.settings.recipe:
             return []
-        encoder, drawn = cases.recipe_of(study).encoder, (_drawn(study, part) for part in self.parts(study))
+        drawn = (_drawn(study, part) for part in self.parts(study))
         ids = [use.id for sides in drawn if sides.test for use in sides.train + sides.test]
-        needed = [Instance.objects.filter(id__in=batch) for batch in batched(ids)]
-        return [
-            [work for rows in needed for work in parse_work(rows)],
-            [work for rows in needed for work in encode_work(rows, encoder)],
-        ]
+        return cases.reading_stages(study, ids)
 
     def parts(self, study: Study[Contexts]) -> list[str]:
         sizes = _sizes(study, study.corpora)

@@ -9,9 +9,9 @@ from msgspec import Meta
 
 from annotations.experiments import cases, scoring
 from annotations.experiments.evaluation import Evaluation, WithRecipe
-from annotations.experiments.method import Folds, Found, Method, Settings, Study, Verdict
+from annotations.experiments.method import Folds, Found, Settings, Study, Verdict
 from annotations.queries.examples import paper_examples
-from annotations.services.jobs import Say, Work
+from annotations.services.jobs import Say
 from classifiers.reports import Chart, Column, Report, Table, columns
 
 Several = Meta(min_length=1, max_length=12)
@@ -98,17 +98,11 @@ class GridSettings(Settings, frozen=True, kw_only=True):
     ] = (2, 5, 10)
 
 
-class Grid(Method[GridSettings]):
+class Grid(cases.ByPreposition[GridSettings]):
     name = "grid"
     title = "Grid of settings"
     description = "Cross-validate the paper's SVM for each C and minimum frequency."
     settings = GridSettings
-
-    def prepare(self, study: Study[GridSettings]) -> list[list[Work]]:
-        return cases.preparation(study, self.parts(study))
-
-    def parts(self, study: Study[GridSettings]) -> list[str]:
-        return cases.prepositions(study)
 
     def run(self, study: Study[GridSettings], part: str, say: Say) -> Found:
         from classifiers.experiments.learners import Guesses

@@ -8,9 +8,9 @@ from msgspec import Meta
 
 from annotations.experiments import cases, scoring
 from annotations.experiments.curves import PaperRecipe
-from annotations.experiments.method import Folds, Found, Method, Settings, Study, TestCorpora, Verdict
+from annotations.experiments.method import Folds, Found, Settings, Study, TestCorpora, Verdict
 from annotations.queries.examples import paper_examples
-from annotations.services.jobs import Say, Work
+from annotations.services.jobs import Say
 from classifiers.features import EXTRACTION_RULES
 from classifiers.features.lexicons import looked_up
 from classifiers.recipes import Examples
@@ -47,17 +47,11 @@ def survivors(result: Mapping[str, Any], metric: str) -> list[str]:
     return [result["features"][n] for n in result["metrics"][metric]["survivors"]]
 
 
-class Elimination(Method[EliminationSettings]):
+class Elimination(cases.ByPreposition[EliminationSettings]):
     name = "elimination"
     title = "Recursive feature elimination"
     description = "Halve the features until two are left. With no test corpus, a fifth is held out."
     settings = EliminationSettings
-
-    def prepare(self, study: Study[EliminationSettings]) -> list[list[Work]]:
-        return cases.preparation(study, self.parts(study))
-
-    def parts(self, study: Study[EliminationSettings]) -> list[str]:
-        return cases.prepositions(study)
 
     def run(self, study: Study[EliminationSettings], part: str, say: Say) -> Found:
         from classifiers.experiments import elimination

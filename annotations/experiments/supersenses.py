@@ -10,7 +10,6 @@ from annotations.errors import RefusedError
 from annotations.experiments import cases, scoring
 from annotations.experiments.method import (
     Found,
-    Method,
     Name,
     RecipeName,
     Settings,
@@ -33,7 +32,7 @@ class SupersenseSettings(Settings, frozen=True, kw_only=True):
     ]
 
 
-class Supersenses(Method[SupersenseSettings]):
+class Supersenses(cases.ByPreposition[SupersenseSettings]):
     name = "supersenses"
     title = "Supersense evaluation"
     description = (
@@ -53,9 +52,6 @@ class Supersenses(Method[SupersenseSettings]):
                 f"No label of {answers} is a supersense in {study.inventory}. Choose other answers."
             )
         return cases.preparation(study, self.parts(study), answers)
-
-    def parts(self, study: Study[SupersenseSettings]) -> list[str]:
-        return cases.prepositions(study)
 
     def run(self, study: Study[SupersenseSettings], part: str, say: Say) -> Found:
         loaded = cases.load(study, part, catalogue.inventory(OPERATOR, study.settings.answers))

@@ -61,7 +61,7 @@ def examples(scope: Scope, each: int = 1) -> dict[int, list[Line]]:
         if len(tag.sense_ids) == 1 and not tag.exploitation
     }
     chosen: dict[int, list[int]] = {sense: [] for sense in plain.values()}
-    pins = set(scope.inventory.pins.values_list("instance", flat=True))
+    pins = scope.pinned_ids()
     for target in sorted(scope.targets, key=lambda target: target.id not in pins) if pins else scope.targets:
         if (
             target.answer in plain

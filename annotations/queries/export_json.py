@@ -67,7 +67,7 @@ def instances(scope: Scope) -> Iterator[InstanceItem]:
         key: (text, discuss)
         for key, text, discuss in scope.notes().values_list("instance", "text", "discuss")
     }
-    pins = export_records.pins(scope)
+    pins = scope.pinned_ids()
     people = dict(User.objects.values_list("id", "username")) if is_member else {}
     parallel = ("translation__text", *SPAN) * is_parallel(scope)
     for row in export_records.rows(scope, "metadata", "id", "origin", "tagger", *parallel):

@@ -38,10 +38,6 @@ def active_senses(scope: Scope) -> list[Sense]:
     return [sense for sense in senses(scope) if sense.status == Sense.Status.ACTIVE]
 
 
-def pins(scope: Scope) -> set[int]:
-    return set(scope.inventory.pins.values_list("instance", flat=True))
-
-
 def answers(scope: Scope) -> dict[int | None, Spelt]:
     return spell(scope.inventory.answers.values_list("id", flat=True))
 

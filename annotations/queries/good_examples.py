@@ -55,7 +55,7 @@ def _varied(
 def good_examples(evidence: Evidence, senses: Sequence[int], shown: int) -> dict[int, list[Example]]:
     """For each sense: all that are pinned, and then the best `shown` of the others."""
     scope, words = evidence.scope, [evidence.words(rule) for rule in ("h", "hr")]
-    pins = set(scope.inventory.pins.values_list("instance", flat=True))
+    pins = scope.pinned_ids()
     sentences: dict[int, tuple[int, str]] = {}
     for batch in batched(key for sense in senses for key in evidence.members.get(sense, ())):
         rows = Instance.objects.filter(id__in=batch).values_list("id", "sentence", "sentence__text")

@@ -142,6 +142,9 @@ class Scope:
         rows = self.instances().values_list("id", "corpus", "sentence", "start", "answer")
         return list(map(Target._make, sorted(rows)))
 
+    def pinned_ids(self) -> set[int]:
+        return set(self.inventory.pins.values_list("instance", flat=True))
+
     def tagged_with(self, sense_ids: Collection[int] | None) -> QuerySet[Any]:
         """The instances with any of these senses, or with any tag."""
         if sense_ids is None:

@@ -8,7 +8,7 @@ import numpy as np
 RESAMPLES = 2000
 
 
-def interval(scores: Iterable[tuple[Hashable, int]], seed: int = 0) -> tuple[float, float]:
+def interval(scores: Iterable[tuple[Hashable, int]]) -> tuple[float, float]:
     """The 95% bootstrap interval of a mean score. Sentences are resampled, each with all of its scores.
 
     Most sentences are alike in their count and sum, so a resample is one multinomial draw.
@@ -22,7 +22,7 @@ def interval(scores: Iterable[tuple[Hashable, int]], seed: int = 0) -> tuple[flo
         sentences[sentence].append(score)
     kinds = sorted(Counter((sum(own), len(own)) for own in sentences.values()).items())
     counts = np.array([count for _, count in kinds])
-    draws = np.random.default_rng(seed).multinomial(counts.sum(), counts / counts.sum(), RESAMPLES)
+    draws = np.random.default_rng(0).multinomial(counts.sum(), counts / counts.sum(), RESAMPLES)
     sums, sizes = (draws @ np.array([kind for kind, _ in kinds])).T
     low, high = np.quantile(sums / sizes, [0.025, 0.975])
     return float(low), float(high)
