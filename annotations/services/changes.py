@@ -27,6 +27,7 @@ class Kind:
     role: Role
     read: Callable[[Inventory, Sequence[int]], dict[int, State]]
     write: Callable[[Inventory, Mapping[int, State]], None]
+    site_wide: bool = False  # its objects belong to no inventory, and are edited from any
 
 
 def table_kind(
@@ -71,7 +72,7 @@ class StaleError(ConflictError):
 
     def tell_both(self, actor: Actor, inventory: Inventory) -> None:
         edits = Edit.objects.filter(kind=self.kind.name, subject=self.subject).order_by("-change")
-        if self.kind.name != "correction":  # that alone belongs to every inventory
+        if not self.kind.site_wide:
             edits = edits.filter(change__inventory=inventory)
         rows = edits.values_list("change__author", "before", "after")
         authors = (author for author, old, new in rows if self.contested(old) != self.contested(new))

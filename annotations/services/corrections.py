@@ -33,7 +33,7 @@ def _write(inventory: Inventory, states: Mapping[int, State]) -> None:
     transaction.on_commit(partial(refresh_features, list(states)))
 
 
-CORRECTION = Kind("correction", Role.LEXICOGRAPHER, _read, _write)
+CORRECTION = Kind("correction", Role.LEXICOGRAPHER, _read, _write, site_wide=True)
 
 
 def _check(text: str, state: Mapping[str, Any]) -> None:
