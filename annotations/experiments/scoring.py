@@ -9,7 +9,7 @@ from annotations.errors import RefusedError
 from annotations.experiments.method import Study, Verdict
 from annotations.models import Inventory, PatternBox, Sense
 from annotations.models.dictionary import listed, natural_order
-from annotations.queries.classes import GROUPINGS, parents
+from annotations.queries.classes import GROUPINGS, memberships, parents
 from classifiers.reports import Chart, Column, Table, columns
 
 SCORES = [
@@ -110,7 +110,7 @@ def classes_by(inventory: Inventory, grouping: str) -> Classes:
 def _coarsenings(inventory: Inventory) -> Iterator[tuple[str, Classes]]:
     for grouping in GROUPINGS:
         yield grouping, (classes := classes_by(inventory, grouping))
-        if grouping == "class" and (above := parents(inventory)):
+        if grouping == "class" and (above := parents(inventory, memberships(inventory, grouping))):
             folded = {key: {above.get(name, name) for name in names} for key, names in classes.items()}
             yield "folded class", defaultdict(set, folded)
 

@@ -1,6 +1,7 @@
 """Senses grouped across prepositions: by class, supersense, cluster or relation."""
 
 from collections import Counter, defaultdict
+from collections.abc import Container
 from dataclasses import dataclass, field
 
 from annotations.formats import table_rows
@@ -49,10 +50,9 @@ def memberships(inventory: Inventory, by: str) -> dict[str, list[int]]:
     return dict(found)
 
 
-def parents(inventory: Inventory) -> dict[str, str]:
+def parents(inventory: Inventory, used: Container[str]) -> dict[str, str]:
     """Of each class that stands under another which is in use."""
     chosen = USUAL_PARENTS | dict(inventory.classes.values_list("name", "parent"))
-    used = memberships(inventory, "class")
     return {name: parent for name, parent in chosen.items() if name in used and parent in used}
 
 
@@ -61,7 +61,8 @@ def groups(inventory: Inventory, by: str, norms: Norms | None = None) -> list[Gr
     members = memberships(inventory, by)
     found = {name: Group(name, len(ids)) for name, ids in members.items()}
     if by == "class":
-        above, descriptions = parents(inventory), dict(inventory.classes.values_list("name", "description"))
+        above = parents(inventory, members)
+        descriptions = dict(inventory.classes.values_list("name", "description"))
         subclass = dict(
             PatternBox.objects.filter(sense__inventory=inventory).values_list("sense", "subclass")
         )

@@ -37,7 +37,8 @@ def describe_class(
     with writing(actor, inventory):
         if made := already_made(actor, uid):
             return made
-        known, above = memberships(inventory, "class"), parents(inventory)
+        known = memberships(inventory, "class")
+        above = parents(inventory, known)
         for given in filter(None, (name, parent)):
             if given not in known:
                 raise missing("class", given, sorted(known))
