@@ -19,9 +19,9 @@ CREDIT = (
     "Science Institute. Licence: Creative Commons Attribution 3.0."
 )
 SENTENCE_ID = "sentence_id"  # the key in an instance's metadata
+NAMESPACE = "{http://framenet.icsi.berkeley.edu}"
 MODIFIERS = 4  # words that may come before the preposition, as in "a few feet back from the road"
 
-_IN = "{http://framenet.icsi.berkeley.edu}"
 _WORD = re.compile(r"[^\W_]+(?:['-][^\W_]+)*|[,;]")
 _MARKUP = re.compile(r"<ex>.*|</?[a-z][^>]*>", re.DOTALL)  # examples come last
 _FIRST_SENTENCE = re.compile(r".*?(?<!e\.g)(?<!i\.e)\.(?= [A-Z])|.*")
@@ -75,10 +75,10 @@ def read_phrases(name: str, data: bytes) -> Iterator[Phrase]:
     if b'name="PP' not in data:  # a third of the files, which need not be parsed
         return
     root = _root(name, data)
-    for sentence in root.iter(f"{_IN}sentence"):
-        text, number = sentence.findtext(f"{_IN}text", ""), sentence.get("ID", "")
+    for sentence in root.iter(f"{NAMESPACE}sentence"):
+        text, number = sentence.findtext(f"{NAMESPACE}text", ""), sentence.get("ID", "")
         indent = len(text) - len(text.lstrip())
-        for annotation in sentence.iterfind(f"{_IN}annotationSet"):
+        for annotation in sentence.iterfind(f"{NAMESPACE}annotationSet"):
             frame = annotation.get("frameName") or root.get("frame", "")
             unit = annotation.get("luName") or root.get("name", "")
             for (start, end), elements in _phrases(annotation):
@@ -111,8 +111,10 @@ def _target(text: str, start: int, end: int, indent: int) -> Span | None:
 def read_definitions(name: str, data: bytes) -> dict[str, str]:
     """The first sentence of the definition of each element, from a frame's file."""
     texts = {
-        element.get("name", ""): " ".join(_MARKUP.sub("", element.findtext(f"{_IN}definition", "")).split())
-        for element in _root(name, data).iterfind(f"{_IN}FE")
+        element.get("name", ""): " ".join(
+            _MARKUP.sub("", element.findtext(f"{NAMESPACE}definition", "")).split()
+        )
+        for element in _root(name, data).iterfind(f"{NAMESPACE}FE")
     }
     return {element: _FIRST_SENTENCE.findall(text)[0] for element, text in texts.items()}
 
@@ -120,7 +122,7 @@ def read_definitions(name: str, data: bytes) -> dict[str, str]:
 def read_parents(name: str, data: bytes) -> dict[Slot, list[Slot]]:
     """What each element inherits from, by frRelation.xml."""
     parents = defaultdict(list)
-    for relation in _root(name, data).iterfind(f"*[@name='Inheritance']/{_IN}frameRelation"):
+    for relation in _root(name, data).iterfind(f"*[@name='Inheritance']/{NAMESPACE}frameRelation"):
         for pair in relation:
             child, parent = (
                 (relation.get(f"{side}FrameName", ""), pair.get(f"{side}FEName", ""))

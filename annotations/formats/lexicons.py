@@ -6,6 +6,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from annotations.formats.checks import tidy_preposition
+from annotations.formats.framenet import NAMESPACE
 from annotations.formats.limits import MAX_NAME
 from annotations.formats.records import FormatError, Place
 from annotations.formats.small_tables import named_cells
@@ -14,7 +15,6 @@ from classifiers.features.lexicons import LexicalEntry
 
 HEADINGS = {"cpa": ("verb", "preposition", "pattern"), "nh": ("noun", "hypernym")}
 _WORD_CLASSES = {"V": "verb", "N": "noun", "A": "adjective"}
-_FRAMENET = "{http://framenet.icsi.berkeley.edu}"
 _PHRASE = re.compile(r"PP(?:ing)?\[(.+)\]")
 
 
@@ -72,7 +72,7 @@ def read_lexical_unit(path: Path) -> Iterator[LexicalEntry]:
         lemma, frame = unit.get("name", "").rpartition(".")[0], spelt(unit.get("frame", ""))
         word_class = _WORD_CLASSES.get(unit.get("POS", ""))
         for element in elements if word_class else ():
-            if element.tag in (f"{_FRAMENET}FEGroupRealization", f"{_FRAMENET}subCorpus"):
+            if element.tag in (f"{NAMESPACE}FEGroupRealization", f"{NAMESPACE}subCorpus"):
                 break
             if word_class and (phrase := _PHRASE.fullmatch(element.get("PT", ""))):
                 yield LexicalEntry("fn", spelt(lemma), word_class, tidy_preposition(phrase[1]), frame)
