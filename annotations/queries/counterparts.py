@@ -3,11 +3,11 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 
-from django.db.models import Count, F, OuterRef, Subquery
+from django.db.models import OuterRef, Subquery
 
-from annotations.formats.limits import MAX_SENTENCE
 from annotations.queries import catalogue
 from annotations.queries.answers import spell
+from annotations.queries.places import distinct_places
 from annotations.queries.scope import Scope
 
 SHOWN = 4
@@ -44,7 +44,7 @@ def counterparts(scope: Scope) -> dict[int, list[Counterparts]]:
             .tagged_with(None)
             .annotate(tagged=Subquery(tags.values("answer")), guessed=Subquery(guesses.values("answer")))
             .values_list("answer", "tagged", "guessed")
-            .annotate(size=Count(F("sentence") * MAX_SENTENCE + F("start"), distinct=True))  # a target once
+            .annotate(size=distinct_places())
         )
         spelt = spell(answer for row in rows for answer in row[:3])
         counts: dict[int, Counter[str]] = defaultdict(Counter)

@@ -3,17 +3,16 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
-from django.db.models import BigIntegerField, Count, F, Q
-from django.db.models.functions import Coalesce
+from django.db.models import Count, Q
 
 from annotations.errors import RefusedError
 from annotations.formats.json_schema import LinkItem
-from annotations.formats.limits import MAX_SENTENCE
 from annotations.models import Inventory, Sense
 from annotations.permissions import Actor
 from annotations.queries import catalogue
 from annotations.queries.answers import spell
 from annotations.queries.dictionary import in_order, live_senses, readable, successors
+from annotations.queries.places import distinct_places
 from annotations.queries.scope import Scope
 from classifiers.reports import Column, Table, columns
 
@@ -77,11 +76,7 @@ def linked_senses(actor: Actor, source: Inventory, target: Inventory) -> list[Li
     """The most used first."""
     check_pair(source, target)
     tagged = Scope(actor, source, catalogue.corpora(actor, source)).tagged_with(None)
-    # A target that stands in two corpora counts once.
-    places = Count(
-        F("sentence") * MAX_SENTENCE + Coalesce("start", 0, output_field=BigIntegerField()), distinct=True
-    )
-    sizes, uses = dict(tagged.values_list("answer").annotate(size=places)), Counter[int]()
+    sizes, uses = dict(tagged.values_list("answer").annotate(size=distinct_places())), Counter[int]()
     for answer, tag in spell(sizes).items():
         uses.update(dict.fromkeys(tag.sense_ids, sizes.get(answer, 0)))
     links = {key: (sense.label, by) for key, (sense, by) in targets(actor, target).items()}
