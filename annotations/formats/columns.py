@@ -1,7 +1,7 @@
 """Which column of a table holds what, and which row is its header."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
 
@@ -125,6 +125,25 @@ def under_header(table: Iterable[Cells], options: Options) -> Iterator[Row]:
     for place, cells in chain(top[start:], filled):
         if cells != header:
             yield Row(place, headings, cells)
+
+
+def split_header(
+    rows: Iterator[Row], is_header: Callable[[list[str]], object]
+) -> tuple[list[str], Iterator[Row]]:
+    """Of rows that were read as `headerless`: the header, if there is one, and the rows below it.
+
+    JSON has keys in place of a header, and each object may give them in another order.
+    """
+    top = list(islice(rows, HEADER_WITHIN))
+    candidates = [*(list(row.headings) for row in top[:1]), *(row.cells for row in top)]
+    start, header = next((pair for pair in enumerate(candidates) if is_header(pair[1])), (0, []))
+    below = (row for row in chain(top[start:], rows) if row.cells != header)
+    return header, (_in_order(row, header) for row in below) if header and not start else below
+
+
+def _in_order(row: Row, keys: list[str]) -> Row:
+    named = dict(zip(row.headings, row.cells, strict=False))
+    return Row(row.place, tuple(keys), [named[key] for key in keys]) if named.keys() >= set(keys) else row
 
 
 def _numbers(cells: Sequence[str]) -> set[str]:

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import chain, islice
+from itertools import islice
 from pathlib import PurePath
 from typing import BinaryIO, NamedTuple
 
 from annotations.formats.checks import tidy_preposition
-from annotations.formats.columns import HEADER_WITHIN, Row, header_rank
+from annotations.formats.columns import HEADER_WITHIN, Row, header_rank, split_header
 from annotations.formats.options import Options
 from annotations.formats.records import (
     Choice,
@@ -99,17 +99,13 @@ def names_languages(name: str, stream: BinaryIO) -> bool:
 
 def table_pairs(rows: Iterator[Row], language: Language) -> Iterator[Pair | Problem]:
     """From rows that were read as if they had no header. Without one, English comes first of two columns."""
-    top = list(islice(rows, HEADER_WITHIN))
-    if top and _sides(keys := list(top[0].headings), language):  # JSON has keys in place of a header
-        top.insert(0, top[0]._replace(cells=keys))
-    header = next((n for n, row in enumerate(top) if _sides(row.cells, language)), None)
-    headings = [] if header is None else top[header].cells
+    headings, rows = split_header(rows, lambda cells: _sides(cells, language))
     (ours, theirs), width = _sides(headings, language) or (0, 1), len(headings) or 2
-    for place, _, cells in chain(top if header is None else top[header + 1 :], rows):
+    for place, _, cells in rows:
         if len(cells) <= max(ours, theirs) or any(map(str.strip, cells[width:])):
             advice = f"Give two columns, English first, or head them en and {language.code}."
             yield Problem(place, f"Left out: the row has {len(cells)} of {width} cells. {advice}")
-        elif cells != headings:
+        else:
             yield Pair(place, cells[ours], cells[theirs])
 
 

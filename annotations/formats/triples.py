@@ -1,9 +1,8 @@
 """Relations between terms, as a table of source, relation and target."""
 
 import io
-from itertools import chain, islice
 
-from annotations.formats.columns import HEADER_WITHIN
+from annotations.formats.columns import split_header
 from annotations.formats.limits import MAX_NAME
 from annotations.formats.options import Options
 from annotations.formats.readers import read_rows
@@ -33,16 +32,9 @@ def read_triples(name: str, data: bytes) -> list[Triple]:
     >>> read_triples("kb.jsonl", b'{"relation": "IsA", "source": "oak", "target": "tree"}')
     [Triple(source='oak', relation='IsA', target='tree')]
     """
-    rows = read_rows(name, io.BytesIO(data), Options(headerless=True))
-    top = list(islice(rows, HEADER_WITHIN))
-    if top and _columns(keys := list(top[0].headings)):  # JSON has keys in place of a header
-        top.insert(0, top[0]._replace(cells=keys))
-    start = next((at + 1 for at, row in enumerate(top) if _columns(row.cells)), 0)
-    header = top[start - 1].cells if start else []
+    header, rows = split_header(read_rows(name, io.BytesIO(data), Options(headerless=True)), _columns)
     columns, width, triples = _columns(header) or [0, 1, 2], len(header) or 3, list[Triple]()
-    for place, _, cells in chain(top[start:], rows):
-        if cells == header:
-            continue
+    for place, _, cells in rows:
         parts = [" ".join(cells[at].split()) if at < len(cells) else "" for at in columns]
         if not all(parts) or any(map(str.strip, cells[width:])):
             raise FormatError(

@@ -120,3 +120,11 @@ def test_the_language_file_chooses_among_a_tmx_files_languages():
     german = tmx(unit("In it.", "Im Haus.", "de"))
     assert "its languages are: de, en" in str(refusal("a.tmx", german))
     assert said(read_file("a.tmx", german, language=GERMAN)[0]) == [("a.1.1", "in", "in", "Im")]
+
+
+def test_json_objects_are_read_by_their_keys_in_whatever_order():
+    ours = [{"en": english, "fr": french} for english, french in PAIRS]
+    mixed = [ours[0], *(dict(reversed(one.items())) for one in ours[1:])]
+    assert read_file("a.json", json.dumps(mixed), language="fr") == read_file(
+        "a.json", json.dumps(ours), language="fr"
+    )
