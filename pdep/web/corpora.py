@@ -1,6 +1,6 @@
 """Making a corpus from plain text, and one corpus's sample and frequencies."""
 
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from typing import Any
 
 from django import forms
@@ -10,7 +10,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from annotations.errors import RefusedError
+from annotations.errors import NotFoundError, RefusedError
 from annotations.formats.limits import MAX_FILE_BYTES, MAX_NAME
 from annotations.formats.plain_text import ENCODINGS
 from annotations.models import Role
@@ -64,12 +64,13 @@ def sample(request: HttpRequest, inventory: str) -> HttpResponse:
 
 @require_safe
 def corpus(request: HttpRequest, name: str) -> HttpResponse:
-    [found] = catalogue.named_corpora(Actor.of(request.user), [name])
+    actor = Actor.of(request.user)
+    [found] = catalogue.named_corpora(actor, [name])
     rows = frequencies(found)
     size = min(max([sampling.SIZE, *(2 * row.instances for row in rows)]), sampling.MAX_SIZE)
     context = {"corpus": found, "rows": rows, "size": size, "form": EncodingForm()}
-    if len(own := Actor.of(request.user).visible(found.inventories.all())) == 1:
-        context["inventory"] = own[0]  # and not the one that was last visited
+    with suppress(NotFoundError):  # then the one that was last visited stands
+        context["inventory"] = catalogue.inventory_for(actor, found)
     return render(request, "corpora/corpus.html", context)
 
 

@@ -11,7 +11,7 @@ from annotations.services.answers import Chosen
 from annotations.services.importing import Source
 from annotations.services.sampling import plan_enlarge, plan_sample
 from annotations.services.tagging import tag
-from tests.sample import finish, run
+from tests.sample import finish, load, record, run
 
 BRIDGES = " ".join(f"A bird flew over bridge {number}." for number in range(1, 31))
 
@@ -140,3 +140,10 @@ def test_the_page_keeps_what_was_typed_until_the_encoding_is_right(sample, peopl
     send("windows-1252")
     finish(Job.objects.get())
     assert Corpus.objects.get(name="menus").instances.get().sentence.text == "A lamp hung over the café."
+
+
+def test_a_corpus_page_has_the_inventory_that_enlarging_would_use(sample, client, people):
+    load(record("Fly [over] it."), inventory="notes")
+    client.force_login(people["editor"])
+    client.cookies["pdep_inventory"] = "pdep"
+    assert client.get("/corpus/notes/").context["inventory"].name == "notes"
