@@ -105,7 +105,7 @@ def test_markers_from_a_text_tell_relations_that_the_terms_cannot(sample, api):
     [
         (b"a,UsedFor,b\nc,UsedFor\n", "kb.csv, line 2: Give a source, a relation and a target"),
         (b"oak,IsA,tree\n", "hierarchical or attribute: 1"),
-        (b"caf\xe9,UsedFor,b\n", "not UTF-8"),
+        (b"caf\xe9,UsedFor,b\n", "not UTF-8 text. Save the file as UTF-8."),  # there is no encoding to name
     ],
 )
 def test_triples_that_cannot_be_used_are_refused_and_leave_nothing(sample, client, people, content, cause):
