@@ -11,6 +11,7 @@ VERSION = 1
 
 Text = Annotated[str, Meta(pattern=r"\A[^\x00]*\Z")]
 Name = Annotated[str, Meta(pattern=r"\A[^\x00]*\Z", max_length=MAX_NAME)]
+Count = Annotated[int, Meta(ge=0, lt=10**15)]
 Origin = Literal["", "imported", "chosen", "accepted", "bulk-accepted", "found", "mapped"]
 
 
@@ -50,6 +51,7 @@ class Head(Struct):
     guidelines: dict[Name, Text] = {}
     classes: dict[Name, ClassItem] = {}
     mappings: dict[Name, list[LinkItem]] = {}  # by the inventory that is mapped onto this one
+    frequencies: dict[Name, dict[Name, Count]] = {}  # by the corpus, and then by the preposition
 
 
 class SenseItem(Struct):

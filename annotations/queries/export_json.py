@@ -42,7 +42,16 @@ def head(scope: Scope) -> Head:
         dict(entries.values_list("preposition", "guidelines")),
         {row.name: ClassItem(row.parent, row.description) for row in inventory.classes.all()},
         mappings.exported(scope),
+        _frequencies(scope),
     )
+
+
+def _frequencies(scope: Scope) -> dict[str, dict[str, int]]:
+    """Of every preposition, since a norm is a share of them all. A selection is no random sample."""
+    if scope.selectors or scope.batch:
+        return {}
+    found = {one.name: dict(one.frequencies.values_list("preposition", "total")) for one in scope.corpora}
+    return {name: totals for name, totals in found.items() if totals}
 
 
 def senses(scope: Scope) -> Iterator[SenseItem]:

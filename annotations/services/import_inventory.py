@@ -1,12 +1,16 @@
 """The part of an import that only our own JSON has: an inventory as it stood, and who tagged."""
 
+from collections.abc import Iterator, Mapping
+
 from django.contrib.auth.hashers import make_password
 from msgspec.structs import asdict
 
+from annotations.database import insert
 from annotations.formats.json_schema import SenseItem
-from annotations.formats.records import InventoryRecord
-from annotations.models import Entry, Inventory, Mark, PatternBox, Sense, User
+from annotations.formats.records import InventoryRecord, Problem
+from annotations.models import Corpus, Entry, Frequency, Inventory, Mark, PatternBox, Sense, User
 from annotations.services.import_senses import senses_by_label
+from annotations.wording import count
 
 
 def restore_inventory(inventory: Inventory, record: InventoryRecord) -> tuple[int, int]:
@@ -56,6 +60,23 @@ def _sense(inventory: Inventory, item: SenseItem) -> Sense:
         definition=item.definition,
         status=item.status,
     )
+
+
+def restore_frequencies(corpora: Mapping[str, Corpus], record: InventoryRecord) -> Iterator[Problem]:
+    """Add those that each corpus lacks, and say where it has other figures."""
+    for name, totals in record.head.frequencies.items():
+        if not (corpus := corpora.get(name)):
+            yield Problem(
+                record.place, f'Left out: the frequencies of "{name}", which is not among the corpora.'
+            )
+            continue
+        ours = dict(corpus.frequencies.values_list("preposition", "total"))
+        insert(
+            Frequency, ["corpus_id", "preposition", "total"], [(corpus.id, *pair) for pair in totals.items()]
+        )
+        if differing := sum(ours.get(word, total) != total for word, total in totals.items()):
+            message = f"{corpus} has other frequencies for {count(differing, 'preposition')}, and keeps them."
+            yield Problem(record.place, f"{message} To replace them, import a table on its page.")
 
 
 def tagger_named(name: str) -> int:

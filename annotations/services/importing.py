@@ -27,7 +27,7 @@ from annotations.services.changes import writing
 from annotations.services.import_contents import BATCH, Spool
 from annotations.services.import_contents import Contents as Contents
 from annotations.services.import_instances import InstanceWriter, repeated_ids
-from annotations.services.import_inventory import restore_inventory
+from annotations.services.import_inventory import restore_frequencies, restore_inventory
 from annotations.services.import_links import restore_links
 from annotations.services.import_senses import write_senses
 from annotations.services.jobs import Say
@@ -199,6 +199,7 @@ def write_contents(
             senses, boxes, problems = write_senses(target, contents, new=new)
             senses, boxes = map(sum, zip((senses, boxes), *restored, strict=True))
             problems += [lost for record in contents.inventories for lost in restore_links(target, record)]
+            problems += [kept for one in contents.inventories for kept in restore_frequencies(corpora, one)]
         report = Report([target], list(corpora.values()), senses, boxes, 0, 0, problems, new_inventory=new)
         change = Change(author_id=actor.user_id, inventory=target)
         _record(change, report, origin)

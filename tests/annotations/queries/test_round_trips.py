@@ -13,11 +13,13 @@ from django.db import transaction
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from annotations.errors import RefusedError
 from annotations.formats.options import Options
 from annotations.formats.records import BoxRecord, Choice, InstanceRecord, SenseRecord
-from annotations.models import Corpus, Instance, Inventory, Sense, Sentence, Tag, User
+from annotations.models import Corpus, Frequency, Instance, Inventory, Sense, Sentence, Tag, User
 from annotations.permissions import OPERATOR
 from annotations.queries import exports
+from annotations.queries.norms import norms
 from annotations.queries.opening import open_scope
 from annotations.services import senses, tagging
 from annotations.services.answers import Chosen
@@ -212,3 +214,39 @@ def test_conllu_passes_the_universal_dependencies_validator_parsed_or_not(db, tm
     command = [sys.executable, "-m", "udtools.cli", "--lang", "en", "--level", "2", path]
     done = subprocess.run(command, capture_output=True, text=True)
     assert "PASSED" in done.stderr, done.stderr
+
+
+@pytest.fixture
+def counted(sample):
+    Corpus.objects.update(random_sample=True)
+    for name, total in (("over", 100), ("at", 900)):
+        sample.corpus.frequencies.create(preposition=name, total=total)
+    return sample
+
+
+def test_normed_figures_come_back_even_from_the_export_of_one_preposition(counted):
+    files = exported("json", counted.scope())
+    empty_the_site()
+    assert imported(files).problems == []
+    found = norms(scope := open_scope(OPERATOR, "pdep", "over")).by_sense
+    assert found[Sense.objects.get(label="1(1)").id].per_million == 50_000  # half of a tenth
+    assert exported("json", scope) == files
+
+
+def test_an_import_adds_the_frequencies_that_a_corpus_lacks_and_replaces_none(counted):
+    files = exported("json")
+    Frequency.objects.filter(preposition="at").delete()
+    Frequency.objects.update(total=7)
+    [problem] = imported(files).problems
+    assert problem.message.startswith("notes has other frequencies for 1 preposition, and keeps them.")
+    assert dict(Frequency.objects.values_list("preposition", "total")) == {"over": 7, "at": 900}
+
+
+def test_a_selection_is_exported_without_frequencies(counted):
+    assert json.loads(exported("json", counted.scope("is:pinned"))["out.json"])["frequencies"] == {}
+
+
+@pytest.mark.parametrize("figure", [b"-1", b"0.5", b"1000000000000000"])
+def test_a_frequency_that_is_no_count_is_refused(counted, figure):
+    with pytest.raises(RefusedError, match="frequencies"):
+        imported({"a.json": exported("json")["out.json"].replace(b'"at":900', b'"at":' + figure)})
