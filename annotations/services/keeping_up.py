@@ -9,10 +9,12 @@ from annotations.errors import RefusedError
 from annotations.models import Backlog, Change, Edit, Fit, Instance, Inventory, Job
 from annotations.permissions import OPERATOR
 from annotations.queries.history import LEARNT_FROM
-from annotations.services import jobs
+from annotations.queries.scope import Scope
+from annotations.services import jobs, training
 from annotations.services.changes import writing
-from annotations.services.training import plan_training
 from classifiers.recipes import DEFAULT_RECIPE, RECIPES
+
+TAGS_PER_EDIT = 100  # a large fit is learnt again once it has one new tag for so many
 
 
 def _count_new_edits(inventory: Inventory) -> None:
@@ -30,6 +32,10 @@ def _count_new_edits(inventory: Inventory) -> None:
 
 def _retrain(backlog: Backlog) -> None:
     inventory, preposition = backlog.inventory, backlog.preposition
+    corpora = list(inventory.corpora.all())
+    tags = training.learnable(Scope(OPERATOR, inventory, corpora, preposition))
+    if tags[max(training.QUICK_TO_LEARN, backlog.edits * TAGS_PER_EDIT) :].exists():
+        return  # these few would hardly change what is dear to learn
     alike = Job.objects.filter(subject__model=inventory.live_model, subject__preposition=preposition)
     if alike.filter(state=Job.State.RUNNING).exists() or not backlog.delete()[0]:
         return
@@ -37,8 +43,7 @@ def _retrain(backlog: Backlog) -> None:
     fit = Fit.objects.filter(model__name=inventory.live_model, preposition=preposition, current=True).first()
     recipe = fit.recipe if fit and fit.recipe in RECIPES else DEFAULT_RECIPE
     with suppress(RefusedError):  # the tagged corpus is not one of the inventory's
-        corpora = list(inventory.corpora.all())
-        plan = plan_training(
+        plan = training.plan_training(
             OPERATOR, inventory, inventory.live_model, corpora, recipe=recipe, preposition=preposition
         )
         plan.subject["unasked"] = True

@@ -7,7 +7,7 @@ from typing import Any
 import orjson
 from django.core.files.base import ContentFile
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from annotations.database import batched
 from annotations.errors import RefusedError
@@ -27,6 +27,9 @@ from classifiers.features import VERSION
 from classifiers.recipes import DEFAULT_RECIPE, RECIPES, Examples, library_versions
 
 SEED = 0
+# More would keep the one quick worker from every other preposition's taggers.
+QUICK_TO_LEARN = 10_000
+QUICK_TO_PREDICT = 50_000
 
 
 def _model(inventory: Inventory, name: str) -> TrainedModel:
@@ -88,16 +91,18 @@ def plan_training(
             encode_work(needed, encoder, first=lately_tagged(inventory)),
             [Work("fit", f"Training “{name or 'all'}”", arguments | {"preposition": name}) for name in names],
         ],
+        slow=learnable(scope)[QUICK_TO_LEARN:].exists() or untagged[QUICK_TO_PREDICT:].exists(),
     )
 
 
-def training_set(scope: Scope) -> tuple[list[Target], list[list[str]]]:
-    """The instances and their labels, which are answers: a mark's, or one for each sense by itself.
+def learnable(scope: Scope) -> QuerySet[Any]:
+    """A tag that was accepted in bulk would only teach a model its own opinion, and make it too sure."""
+    return scope.tagged_with(None).exclude(origin=Tag.Origin.BULK_ACCEPTED)
 
-    A tag that was accepted in bulk would only teach a model its own opinion, and make it too sure.
-    """
-    usable = scope.instances().filter(features_version=VERSION, answer__isnull=False)
-    ids = set(usable.exclude(origin=Tag.Origin.BULK_ACCEPTED).values_list("id", flat=True))
+
+def training_set(scope: Scope) -> tuple[list[Target], list[list[str]]]:
+    """The instances and their labels, which are answers: a mark's, or one for each sense by itself."""
+    ids = set(learnable(scope).filter(features_version=VERSION).values_list("id", flat=True))
     targets = counted_once([target for target in scope.targets if target.id in ids and target.answer])
     senses = sorted({sense for tag in scope.answers.values() for sense in tag.sense_ids})
     label = {sense: str(answer_for(scope.inventory, [sense])) for sense in senses}

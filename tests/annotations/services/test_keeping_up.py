@@ -1,9 +1,12 @@
 import pytest
 
 from annotations.errors import RefusedError
-from annotations.models import Fit, Job
+from annotations.models import Fit, Instance, Job
 from annotations.permissions import OPERATOR
+from annotations.services import keeping_up, training
+from annotations.services.answers import Chosen
 from annotations.services.keeping_up import keep_up
+from annotations.services.tagging import tag
 from annotations.services.training import plan_training
 from tests.sample import finish, load, record
 
@@ -31,6 +34,29 @@ def test_the_live_model_learns_after_five_tags_and_no_other_model_does(sample):
     )
     assert list(current) == [("fixed", "litkowski", 4), ("pdep-live", "core", 5)]
     assert Job.objects.filter(subject__unasked=True).count() == 1
+
+
+def test_a_large_fit_waits_for_its_share_of_new_tags_and_leaves_the_quick_worker_free(sample, monkeypatch):
+    monkeypatch.setattr(training, "QUICK_TO_LEARN", 10)
+    monkeypatch.setattr(keeping_up, "TAGS_PER_EDIT", 2)
+    uses = (record(f"We left [at] {hour}.", "Time", "pooled") for hour in range(12))
+    [roles] = load(*uses, inventory="roles", shared=True).inventories
+    ids = list(Instance.objects.filter(preposition="at").values_list("id", flat=True))
+
+    tag(OPERATOR, roles, ids[:5], Chosen(mark="x"))
+    assert running() == []
+    tag(OPERATOR, roles, ids[5:6], Chosen(mark="x"))
+    sample.tag(range(5), mark="x")
+    assert {job.subject["model"]: job.queue for job in running()} == {
+        "roles-live": "long",
+        "pdep-live": "quick",
+    }
+
+
+@pytest.mark.parametrize(("limit", "slow"), [(2, True), (3, False)])
+def test_training_with_much_to_predict_is_long_work(sample, monkeypatch, limit, slow):
+    monkeypatch.setattr(training, "QUICK_TO_PREDICT", limit)
+    assert plan_training(OPERATOR, sample.inventory, "m", [sample.corpus]).slow == slow
 
 
 def test_it_can_be_switched_off(sample, settings):
