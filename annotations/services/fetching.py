@@ -59,8 +59,8 @@ def _download(url: str, say: Say) -> bytes:
     except requests.RequestException as error:
         cause = f"HTTP {error.response.status_code}" if error.response is not None else type(error).__name__
         raise RefusedError(
-            f"{url} could not be downloaded ({cause}). Try again, or download the three files "
-            "some other way and import them."
+            f"{url} could not be downloaded ({cause}). Try again, or get these some other way "
+            f"and import them: {', '.join(PDEP.blob_ids)}."
         ) from None
     return bytes(data)
 
@@ -72,7 +72,7 @@ def _fetch_file(name: str, say: Say) -> Path:
         if (found := blob_id(data)) != expected:
             raise RefusedError(
                 f"{name} is not the published file: its blob id is {found}, not {expected}. "
-                "Nothing was imported."
+                "Nothing was imported. Try again, or set PDEP_MIRROR to the address of a true copy."
             )
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(data)

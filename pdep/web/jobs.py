@@ -3,6 +3,7 @@
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.urls import reverse
 from django.views.decorators.http import require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
@@ -34,9 +35,10 @@ def job(request: HttpRequest, job_id: int) -> HttpResponse:
 def progress(request: HttpRequest, job_id: int) -> HttpResponse:
     """Polled by a page that waits for the job, and reloads that page when the job is done.
 
-    A job that has failed is shown in place: loading the page again might start it again.
+    A job that has failed is shown in place, but on its own page: loading another might start it again.
     """
     found = queries.job(Actor.of(request.user), job_id)
-    if found.state == Job.State.DONE:
+    own_page = request.headers.get("HX-Current-URL", "").endswith(reverse("job", args=[job_id]))
+    if found.state == Job.State.DONE or (own_page and not found.running):
         return HttpResponseClientRefresh()
     return render(request, "jobs/progress.html", {"progress": queries.progress([found])[0]})

@@ -7,9 +7,11 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
 
 from annotations.formats.records import BoxRecord, SenseRecord
 from annotations.models import Job
+from annotations.services import jobs
 from tests.sample import finish, load, record
 
 MARKUP = '<img src=x onerror="alert(1)">'
@@ -152,3 +154,16 @@ def test_someone_invited_sets_a_password_and_signs_in_with_it(client, people):
     assert "has been used" in client.get(link, follow=True).text
     client.post("/sign-in/", {"username": "newcomer", "password": "long and unusual"})
     assert "Your role is lexicographer" in client.get("/account/").text
+
+
+def test_a_job_that_fails_reloads_its_own_page_and_no_other(client, people):
+    client.force_login(people["editor"])
+    page = client.post(reverse("fetch")).url
+    jobs.end(Job.objects.get().id, Job.State.FAILED, "No network.")
+
+    def polled_from(address):
+        return client.get(f"{page}progress/", headers={"HX-Current-URL": f"http://testserver{address}"})
+
+    assert polled_from(page).headers["HX-Refresh"] == "true"
+    assert "No network." in polled_from("/instances/pdep/over").text
+    assert "Back to the data" in client.get(page).text
