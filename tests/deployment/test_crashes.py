@@ -7,7 +7,7 @@ from django.apps import apps
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
 
-from annotations.models import Change, Instance, Tag, TrainedModel
+from annotations.models import Change, Instance, Tag, TrainedModel, Vector
 from annotations.permissions import OPERATOR
 from annotations.queries import exports
 from annotations.queries.opening import open_scope
@@ -33,7 +33,14 @@ from annotations.services.uploads import plan_import
 from classifiers import resources
 from classifiers.recipes import RECIPES, Recipe
 from tests.annotations.services import test_experiments, test_releasing, test_sampling
-from tests.deployment.crashes import finish_through_crashes, killed, nth_write
+from tests.deployment.crashes import (
+    crash,
+    finish_through_crashes,
+    in_a_new_process,
+    killed,
+    last_write,
+    nth_write,
+)
 from tests.file_server import serving
 from tests.parallel import load_pairs
 from tests.sample import Sample, finish, load, record, run
@@ -133,6 +140,32 @@ def test_a_job_whose_worker_is_killed_again_and_again_ends_as_if_it_never_was(
     # An import that is taken up again has a line of history for each part.
     assert 0 <= disturbed.pop("Change") - undisturbed.pop("Change") <= (kind == "import" or "fetch" in kind)
     assert disturbed == undisturbed
+
+
+def crash_while_encoding(step_id):
+    import classifiers.transformer  # noqa: F401  (once for both children: torch starts its threads only to work)
+
+    def storing(count, sql, parameters):
+        return sql.startswith('INSERT INTO "annotations_vector"')
+
+    assert (crash(step_id, storing), Vector.objects.count()) == (True, 0)
+    assert (crash(step_id, last_write), Vector.objects.count()) == (True, 7)
+
+
+def test_a_worker_that_is_killed_while_it_encodes_leaves_the_same_vectors(transactional_db, neural):
+    def vectors():
+        rows = Vector.objects.order_by("instance").values_list("instance", "spans", "data")
+        return [(key, spans, bytes(data)) for key, spans, data in rows]
+
+    (sample := Sample()).parse()
+    job = jobs.start(training.plan_training(OPERATOR, sample.inventory, "m", [sample.corpus], recipe="best"))
+    [step] = jobs.ready_steps(job.id)
+    in_a_new_process(crash_while_encoding, step.id)
+    assert (finish(job).state, job.result["encoded"], job.result["trained"]) == ("done", 7, 1)
+    disturbed = vectors()
+    Vector.objects.all().delete()
+    sample.train("other", recipe="best")
+    assert disturbed == vectors()
 
 
 def test_a_bulk_tag_that_is_killed_leaves_nothing_and_its_retry_applies_once(transactional_db):
