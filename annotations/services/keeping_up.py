@@ -30,17 +30,24 @@ def _count_new_edits(inventory: Inventory) -> None:
             Inventory.objects.filter(id=inventory.id).update(counted_change=latest)
 
 
+def _most_tags(backlog: Backlog, fit: Fit | None) -> int:
+    """To learn unasked. A few edits hardly change a large fit, and an untried size may exhaust memory."""
+    tried = fit.instance_count if fit else 0
+    return max(training.QUICK_TO_LEARN, min(backlog.edits * TAGS_PER_EDIT, 2 * tried))
+
+
 def _retrain(backlog: Backlog) -> None:
     inventory, preposition = backlog.inventory, backlog.preposition
     corpora = list(inventory.corpora.all())
-    tags = training.learnable(Scope(OPERATOR, inventory, corpora, preposition))
-    if tags[max(training.QUICK_TO_LEARN, backlog.edits * TAGS_PER_EDIT) :].exists():
-        return  # these few would hardly change what is dear to learn
+    fit = Fit.objects.filter(model__name=inventory.live_model, preposition=preposition, current=True).first()
+    if training.learnable(Scope(OPERATOR, inventory, corpora, preposition))[
+        _most_tags(backlog, fit) :
+    ].exists():
+        return
     alike = Job.objects.filter(subject__model=inventory.live_model, subject__preposition=preposition)
     if alike.filter(state=Job.State.RUNNING).exists() or not backlog.delete()[0]:
         return
     alike.filter(state=Job.State.DONE, subject__unasked=True).delete()  # or they would bury all others
-    fit = Fit.objects.filter(model__name=inventory.live_model, preposition=preposition, current=True).first()
     recipe = fit.recipe if fit and fit.recipe in RECIPES else DEFAULT_RECIPE
     with suppress(RefusedError):  # the tagged corpus is not one of the inventory's
         plan = training.plan_training(

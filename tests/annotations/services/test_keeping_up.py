@@ -8,7 +8,7 @@ from annotations.services.answers import Chosen
 from annotations.services.keeping_up import keep_up
 from annotations.services.tagging import tag
 from annotations.services.training import plan_training
-from tests.sample import finish, load, record
+from tests.sample import finish, load, record, run
 
 
 def running():
@@ -42,6 +42,11 @@ def test_a_large_fit_waits_for_its_share_of_new_tags_and_leaves_the_quick_worker
     uses = (record(f"We left [at] {hour}.", "Time", "pooled") for hour in range(12))
     [roles] = load(*uses, inventory="roles", shared=True).inventories
     ids = list(Instance.objects.filter(preposition="at").values_list("id", flat=True))
+
+    tag(OPERATOR, roles, ids, Chosen(mark="pv"))
+    assert running() == []  # the first time is for an editor to choose
+    run(plan_training(OPERATOR, roles, "roles-live", list(roles.corpora.all()), recipe="core"))
+    finish(running()[0])
 
     tag(OPERATOR, roles, ids[:5], Chosen(mark="x"))
     assert running() == []
