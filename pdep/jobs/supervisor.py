@@ -4,10 +4,12 @@ import logging
 import multiprocessing
 import os
 import socket
+import sys
 import threading
 import time
 from contextlib import suppress
 from multiprocessing.process import BaseProcess
+from typing import Any
 
 from django.conf import settings
 from django.db import Error, close_old_connections
@@ -23,7 +25,10 @@ GRACE_SECONDS = 5  # Python sees a signal only between calls into spaCy or the s
 
 
 def _start(queue: str) -> BaseProcess:
-    child = multiprocessing.get_context("spawn").Process(target=celery_worker, args=[queue], name=queue)
+    # Elsewhere there is no fork, or the system's libraries do not survive one.
+    context: Any = multiprocessing.get_context("forkserver" if sys.platform == "linux" else "spawn")
+    context.set_forkserver_preload(["pdep.jobs.preloaded"])
+    child: BaseProcess = context.Process(target=celery_worker, args=[queue], name=queue)
     with holding_ctrl_c():
         child.start()
     return child

@@ -37,8 +37,10 @@ def _living():
 
 
 def workers_of(process):
-    """The ids of its workers, without the helper that `multiprocessing` starts."""
-    return {pid for pid, parent, _, command in _living() if parent == process.pid and "spawn_main" in command}
+    """Their ids. They are forked from a child of its own or, where that is not done, are its children."""
+    living = list(_living())
+    own = {pid: command for pid, parent, _, command in living if parent == process.pid}
+    return {pid for pid, parent, _, _ in living if parent in own or "spawn_main" in own.get(pid, "")}
 
 
 def group_of(process):
