@@ -7,7 +7,9 @@ from functools import lru_cache
 from itertools import chain, islice
 from typing import Any, TypeVar
 
+import orjson
 from django.db import connection, models, transaction
+from django.db.models.expressions import RawSQL
 
 T = TypeVar("T")
 
@@ -19,6 +21,30 @@ def batched(items: Iterable[T], size: int = MAX_VARIABLES) -> Iterator[list[T]]:
     iterator = iter(items)
     while batch := list(islice(iterator, size)):
         yield batch
+
+
+def _in_json(value: Any) -> object:
+    """What orjson does not write: named tuples, NumPy's floats, and bytes."""
+    if isinstance(value, tuple | float):
+        return list(value) if isinstance(value, tuple) else float(value)
+    return "\\x" + getattr(value, "adapted", value).hex()
+
+
+def _as_table(
+    model: type[models.Model], columns: Sequence[str], rows: Sequence[Sequence[Any]]
+) -> tuple[str, list[Any]]:
+    """PostgreSQL takes one JSON text more than twice as fast as psycopg2's quoted values."""
+    if connection.vendor == "sqlite":
+        row = f"({','.join(['%s'] * len(columns))})"
+        return f"VALUES {','.join([row] * len(rows))}", list(chain.from_iterable(rows))
+    # A cast to varchar would cut a long text short without a word.
+    kinds = (_field(model, name).db_type(connection) for name in columns)
+    cells = ",".join(f"(r->>{n})::{'text' if 'varchar' in kind else kind}" for n, kind in enumerate(kinds))
+    return f"SELECT {cells} FROM jsonb_array_elements(%s) r", [orjson.dumps(rows, _in_json).decode()]
+
+
+def _field(model: type[models.Model], column: str) -> Any:
+    return model._meta.get_field(column)
 
 
 def insert(
@@ -38,12 +64,11 @@ def insert(
         updates = ", ".join(f"{quote(name)} = excluded.{quote(name)}" for name in columns if name not in key)
         conflict = f"({', '.join(key)}) DO UPDATE SET {updates}"
     head = f"INSERT INTO {quote(model._meta.db_table)} ({', '.join(map(quote, columns))})"
-    row = f"({','.join(['%s'] * len(columns))})"
     written = 0
     with connection.cursor() as cursor:
         for batch in batched(rows, 500):
-            statement = f"{head} VALUES {','.join([row] * len(batch))} ON CONFLICT {conflict}"
-            cursor.execute(statement, list(chain.from_iterable(batch)))
+            source, parameters = _as_table(model, columns, batch)
+            cursor.execute(f"{head} {source} ON CONFLICT {conflict}", parameters)
             written += cursor.rowcount
     return written
 
@@ -63,24 +88,34 @@ def select(
         return list(cursor.fetchall())
 
 
+def among(ids: Iterable[int]) -> RawSQL:
+    """For `__in`: any number of ids, as one parameter."""
+    text = orjson.dumps(sorted(ids)).decode()
+    if connection.vendor == "sqlite":
+        return RawSQL("SELECT value FROM json_each(%s)", [text])
+    return RawSQL("SELECT unnest(%s::bigint[])", [f"{{{text[1:-1]}}}"])
+
+
 def compiled(query: Callable[..., models.QuerySet[Any, Any]]) -> Callable[..., list[Any]]:
     """Run a query at every call, but make its SQL once for the same arguments, which must be plain values.
 
-    That is most of a small query's time. It gives objects, or else rows of numbers and strings.
+    That is most of a small query's time. It gives whole objects or, after `values_list`, rows.
     """
 
     @lru_cache(maxsize=512)
-    def statement(*arguments: Hashable) -> tuple[Any, str, tuple[Any, ...]]:
+    def statement(*arguments: Hashable) -> tuple[str, Any, Callable[[list[Any]], list[Any]]]:
         found = query(*arguments)
-        return None if found.query.values_select else found.model.objects, *found.query.sql_with_params()
+        compiler: Any = found.query.get_compiler(found.db)
+        sql, parameters = compiler.as_sql()
+        converters = compiler.get_converters([column for column, _, _ in compiler.select])
+        make: Any = tuple if found.query.values_select else lambda row: found.model.from_db(found.db, (), row)
+        return sql, parameters, lambda rows: list(map(make, compiler.apply_converters(rows, converters)))
 
     def run(*arguments: Hashable) -> list[Any]:
-        manager, sql, parameters = statement(*arguments)
-        if manager:
-            return list(manager.raw(sql, parameters))
+        sql, parameters, converted = statement(*arguments)
         with connection.cursor() as cursor:
             cursor.execute(sql, parameters)
-            return list(cursor.fetchall())
+            return converted(cursor.fetchall())
 
     return run
 
@@ -107,3 +142,25 @@ def snapshot() -> Iterator[None]:
     finally:
         transaction.rollback()
         transaction.set_autocommit(True)
+
+
+@contextmanager
+def references_checked_last() -> Iterator[None]:
+    """For a transaction that fills the tables. PostgreSQL checks a new constraint in bulk, not by row."""
+    with connection.cursor() as cursor:
+        if connection.vendor == "sqlite":
+            yield
+            connection.check_constraints()
+            return
+        connection.check_constraints()  # a table with checks pending cannot be altered
+        cursor.execute(
+            "SELECT conrelid::regclass, quote_ident(conname), pg_get_constraintdef(oid) FROM pg_constraint "
+            "WHERE contype = 'f' AND conrelid = ANY(%s::regclass[])",
+            [connection.introspection.django_table_names(only_existing=True)],
+        )
+        references = cursor.fetchall()
+        for table, name, _ in references:
+            cursor.execute(f"ALTER TABLE {table} DROP CONSTRAINT {name}")
+        yield
+        for table, name, definition in references:
+            cursor.execute(f"ALTER TABLE {table} ADD CONSTRAINT {name} {definition}")

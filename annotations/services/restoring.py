@@ -10,7 +10,7 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 
-from annotations.database import insert
+from annotations.database import insert, references_checked_last
 from annotations.errors import RefusedError
 from annotations.formats.backup import Backup, Migration
 from annotations.formats.records import FormatError
@@ -75,10 +75,10 @@ def _fill(backup: Backup, say: Say) -> None:
     if expected != {name: sorted(columns) for name, columns in backup.columns.items()}:
         raise backup.damaged("its tables are not those of its version")
     try:
-        for name, model in tables.items():
-            say(f"Restoring {model._meta.verbose_name_plural}")
-            _load(backup, name, model)
-        connection.check_constraints()
+        with references_checked_last():
+            for name, model in tables.items():
+                say(f"Restoring {model._meta.verbose_name_plural}")
+                _load(backup, name, model)
     except (DataError, IntegrityError, ValidationError, ValueError) as error:
         raise backup.damaged(" ".join(str(error).split())) from None
     with connection.cursor() as cursor:

@@ -6,7 +6,7 @@ import zipfile
 import pytest
 from django.apps import apps
 from django.core.management import call_command
-from django.db import connection
+from django.db import IntegrityError, connection
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -157,3 +157,12 @@ def test_one_persons_site_moves_by_command_to_whichever_database_the_suite_runs_
     assert stat.S_IMODE(file.stat().st_mode) == 0o600
     call_command("restore", file)
     assert User.objects.get().username == "jo"
+
+
+def test_a_restored_site_still_refuses_a_row_that_refers_to_nothing():
+    Sample()
+    data = backup()
+    empty()
+    put_back(data)
+    with pytest.raises(IntegrityError):
+        Notice.objects.create(user_id=10**9, text="For no one.")
