@@ -4,8 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+import orjson
 from django.db.models import Max, Q, QuerySet
 
+from annotations.database import select
 from annotations.errors import NotFoundError
 from annotations.models import Change, Edit, Instance, Inventory, Notice, Role, Sense
 from annotations.models.dictionary import field_title
@@ -66,10 +68,11 @@ class Effects(NamedTuple):
 
 def effects(made: Change) -> Effects:
     answers, senses = {}, []
-    for kind, subject, state in Edit.objects.filter(change=made).values_list("kind", "subject", "after"):
+    for kind, subject, after in select(Edit, ["kind", "subject", "after"], "change_id", [made.id]):
         if kind == "sense":
             senses.append(subject)
         elif kind in ("tag", "judgement"):
+            state = after and orjson.loads(after)
             answers[(state or {}).get("instance_id", subject)] = state and state["answer_id"]
     spelt = spell(answers.values())
     return Effects({instance: spelt[answer] for instance, answer in answers.items()}, senses)

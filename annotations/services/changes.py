@@ -9,7 +9,7 @@ from typing import Any
 import orjson
 from django.db import IntegrityError, models, transaction
 
-from annotations.database import batched, insert
+from annotations.database import batched, insert, select
 from annotations.errors import ConflictError, RefusedError
 from annotations.models import Batch, Change, Edit, Inventory, Notice, Role, User
 from annotations.permissions import Actor
@@ -36,20 +36,21 @@ def table_kind(
     """For an object that is one row, known within its inventory by the column `subject`."""
 
     key = [subject] if subject == "id" else [subject, "inventory_id"]
-
-    def rows(inventory: Inventory, subjects: Sequence[int]) -> models.QuerySet[Any]:
-        return model._default_manager.filter(inventory=inventory, **{f"{subject}__in": subjects})
+    flags = [name for name in columns if isinstance(model._meta.get_field(name), models.BooleanField)]
 
     def read(inventory: Inventory, subjects: Sequence[int]) -> dict[int, State]:
         states: dict[int, State] = dict.fromkeys(subjects)
         for batch in batched(subjects):
-            for known, *values in rows(inventory, batch).values_list(subject, *columns):
-                states[known] = dict(zip(columns, values, strict=True))
+            for known, *values in select(
+                model, [subject, *columns], subject, batch, inventory_id=inventory.id
+            ):
+                states[known] = state = dict(zip(columns, values, strict=True))
+                state |= {name: bool(state[name]) for name in flags}  # SQLite gives numbers
         return states
 
     def write(inventory: Inventory, states: Mapping[int, State]) -> None:
         for batch in batched(known for known, state in states.items() if state is None):
-            rows(inventory, batch).delete()
+            model._default_manager.filter(inventory=inventory, **{f"{subject}__in": batch}).delete()
         kept = [(known, inventory.id, *map(state.get, columns)) for known, state in states.items() if state]
         insert(model, [subject, "inventory_id", *columns], kept, key=key)
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from annotations.database import batched, insert
+from annotations.database import batched, insert, select
 from annotations.errors import ConflictError, NotFoundError, RefusedError
 from annotations.models import Change, Instance, Inventory, Role, Sense, Skip, Tag, TrainedModel
 from annotations.permissions import Actor
@@ -84,7 +84,7 @@ def prepositions_of(instance_ids: Collection[int]) -> dict[int, str]:
         raise RefusedError(f"Choose from 1 to {MAX_INSTANCES:,} instances at a time.")
     found: dict[int, str] = {}
     for batch in batched(instance_ids):
-        found.update(Instance.objects.filter(id__in=batch).values_list("id", "preposition"))
+        found.update(select(Instance, ["id", "preposition"], "id", batch))
     if unknown := set(instance_ids) - found.keys():
         raise NotFoundError(f"There is no instance {min(unknown)}, so nothing was saved.")
     return found
