@@ -1,5 +1,7 @@
 """Trained models and what they predict."""
 
+from typing import Any
+
 import orjson
 from django.db import models
 
@@ -8,6 +10,15 @@ from annotations.models.corpora import Corpus, Instance
 from annotations.models.dictionary import Inventory
 from annotations.models.people import User
 from annotations.models.tags import Answer
+
+# An answer goes only with its inventory, and so with the fits. A constraint would read all of these tables
+# for each answer that went, and an index would slow every prediction down.
+_ANSWER: dict[str, Any] = {
+    "on_delete": models.DO_NOTHING,
+    "related_name": "+",
+    "db_index": False,
+    "db_constraint": False,
+}
 
 
 class TrainedModel(models.Model):
@@ -72,8 +83,8 @@ class Prediction(models.Model):
 
     fit = models.ForeignKey(Fit, models.CASCADE, related_name="predictions", db_index=False)
     instance = models.ForeignKey(Instance, models.CASCADE, related_name="predictions")
-    answer = models.ForeignKey(Answer, models.CASCADE, related_name="+", db_index=False)
-    runner_up = models.ForeignKey(Answer, models.CASCADE, null=True, related_name="+", db_index=False)
+    answer = models.ForeignKey(Answer, **_ANSWER)
+    runner_up = models.ForeignKey(Answer, null=True, **_ANSWER)
     confidence = models.FloatField()
     runner_up_confidence = models.FloatField()
     seen = models.BooleanField(help_text="The fit was trained on this target.")
@@ -92,8 +103,8 @@ class HeldOut(models.Model):
 
     fit = models.ForeignKey(Fit, models.CASCADE, related_name="held_out", db_index=False)
     instance = models.ForeignKey(Instance, models.CASCADE, related_name="+")
-    given = models.ForeignKey(Answer, models.CASCADE, related_name="+", db_index=False)
-    answer = models.ForeignKey(Answer, models.CASCADE, related_name="+", db_index=False)
+    given = models.ForeignKey(Answer, **_ANSWER)
+    answer = models.ForeignKey(Answer, **_ANSWER)
     confidence = models.FloatField()
     probability = models.FloatField(help_text="Of the tag that was given.")
     disputed = models.BooleanField()

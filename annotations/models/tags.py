@@ -68,6 +68,11 @@ class Tag(models.Model):
     translation_start = models.PositiveIntegerField(null=True)
     translation_end = models.PositiveIntegerField(null=True)
 
+    class Meta:
+        indexes = [
+            models.Index(fields=["fit"], condition=models.Q(fit__isnull=False), name="tags_from_a_fit")
+        ]
+
     def __str__(self) -> str:
         return f"tag on instance {self.instance_id}"
 

@@ -1,19 +1,22 @@
 """Deleting a model, or an inventory or a corpus that holds only what was imported, sampled or copied."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
-from annotations.database import batched
+from annotations.database import among, batched, give_way
 from annotations.errors import RefusedError
 from annotations.models import (
+    Assignment,
     Batch,
     Corpus,
     Document,
     Edit,
     Experiment,
+    Instance,
     Inventory,
     Job,
     Outcome,
@@ -28,6 +31,7 @@ from annotations.services.training import retire
 from annotations.wording import count
 
 NAMED = 5
+BATCH = 1000  # instances in one transaction
 
 
 def _named(lead: str, things: QuerySet[Any]) -> Iterator[str]:
@@ -60,33 +64,60 @@ def obstacles(thing: Inventory | Corpus) -> list[str]:
         *_named("it has models", models),
         *_named("it is in experiments", experiments),
         *_named("it is in releases", thing.releases.all()),
-        *_named("jobs that may be using it are running", Job.objects.filter(state=Job.State.RUNNING)),
     ]
 
 
-def _delete_corpus(corpus: Corpus) -> None:
-    for document in Document.objects.filter(population__corpus=corpus):
-        document.text.delete(save=False)
-    sentences = set(corpus.instances.values_list("sentence", flat=True))
-    corpus.delete()
-    for batch in batched(sentences):
-        Sentence.objects.filter(id__in=batch, instances=None).delete()
+@contextmanager
+def _without_edits() -> Iterator[None]:
+    """Every edit takes its inventory's lock, and a corpus can be tagged in any inventory."""
+    with transaction.atomic():
+        list(Inventory.objects.select_for_update().order_by("id").values_list("id"))
+        yield
+
+
+def _delete_instances(instance_ids: list[int]) -> None:
+    instances = Instance.objects.filter(id__in=among(instance_ids))
+    sentences = among(set(instances.values_list("sentence", flat=True)))
+    instances.only("id").delete()
+    Sentence.objects.filter(id__in=sentences, instances=None).only("id").delete()
+
+
+def _thin_out(corpus: Corpus) -> None:
+    """All but one batch, with room for taggers between. Out of its inventories, no one comes upon it."""
+    for batch in batched(corpus.instances.order_by("id").values_list("id", flat=True)[BATCH:], BATCH):
+        with _without_edits():
+            ids = among(batch)
+            edits = Edit.objects.filter(kind__in=OF_INSTANCES, subject__in=ids)
+            if edits.exists() or Assignment.objects.filter(instance__in=ids).exists():
+                return
+            _delete_instances(batch)
+        give_way()
+
+
+def _check(thing: Inventory | Corpus, outcome: str, *, jobs: bool = True) -> None:
+    running = Job.objects.filter(state=Job.State.RUNNING) if jobs else Job.objects.none()
+    if reasons := [*obstacles(thing), *_named("jobs that may be using it are running", running)]:
+        raise RefusedError(f"The {thing._meta.verbose_name} {thing} {outcome}, because {'; '.join(reasons)}.")
 
 
 def delete(actor: Actor, thing: Inventory | Corpus) -> None:
     """An inventory's corpora stay, and so do a corpus's inventories."""
     actor.require(Role.EDITOR)
-    what = f"{thing._meta.verbose_name} {thing}"
-    with transaction.atomic():
-        # Every edit takes its inventory's lock, and a corpus can be tagged in any inventory.
-        list(Inventory.objects.select_for_update().order_by("id"))
-        if reasons := obstacles(thing):
-            raise RefusedError(f"The {what} was not deleted, because {'; '.join(reasons)}.")
+    what = f"the {thing._meta.verbose_name} {thing}"
+    if large := isinstance(thing, Corpus) and thing.instances.all()[BATCH:].exists():
+        with _without_edits():
+            _check(thing, "was not deleted")
+            thing.inventories.clear()
+            record(actor, f"Began to delete {what}")
+        _thin_out(thing)
+    with _without_edits():
+        _check(thing, "was only partly deleted" if large else "was not deleted", jobs=not large)
         if isinstance(thing, Corpus):
-            _delete_corpus(thing)
-        else:
-            thing.delete()
-        record(actor, f"Deleted the {what}")
+            for document in Document.objects.filter(population__corpus=thing):
+                document.text.delete(save=False)
+            _delete_instances(list(thing.instances.values_list("id", flat=True)))
+        thing.delete()
+        record(actor, f"Deleted {what}")
 
 
 def delete_model(actor: Actor, model: TrainedModel) -> None:

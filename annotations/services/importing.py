@@ -1,7 +1,7 @@
 """Importing files. All of them are read and checked first, so a refusal changes nothing."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -19,9 +19,24 @@ from annotations.formats.parallel import language_for
 from annotations.formats.plain_text import read_text
 from annotations.formats.readers import read, read_paired
 from annotations.formats.records import FormatError, Place, Problem
-from annotations.models import Change, Corpus, Inventory, Role
+from annotations.models import (
+    Change,
+    Corpus,
+    Edit,
+    FileChunk,
+    FoundWord,
+    HeldOut,
+    Inventory,
+    Outcome,
+    Prediction,
+    Role,
+    StoredParse,
+    Vector,
+    WordValues,
+)
 from annotations.permissions import Actor
 from annotations.queries import catalogue
+from annotations.rehearsal import on_copies, rolled_back
 from annotations.services import import_languages as languages
 from annotations.services.changes import writing
 from annotations.services.import_contents import BATCH, Spool
@@ -222,15 +237,14 @@ def write_contents(
     return report
 
 
-@contextmanager
-def _kept_unless(dry_run: bool) -> Iterator[None]:
-    """A dry run is the import itself, rolled back, so it cannot say anything that the import would not."""
-    if not dry_run:
-        yield
-        return
-    with transaction.atomic():
-        yield
-        transaction.set_rollback(True)
+def _dry_run(contents: Contents, say: Say) -> AbstractContextManager[None]:
+    """It is the import itself, rolled back, so it cannot say anything that the import would not."""
+    if len(contents.instances) + len(contents.tags) <= BATCH:
+        return rolled_back()
+    say("Trying it on a copy of the site")
+    return on_copies(
+        [Edit, FileChunk, FoundWord, HeldOut, Outcome, Prediction, StoredParse, Vector, WordValues]
+    )
 
 
 def _own_inventory(contents: Contents) -> str:
@@ -271,7 +285,7 @@ def import_sources(
         )
         for name in (SNACS if snacs and not inventory.strip() else [inventory.strip()])
     }
-    with _kept_unless(dry_run):
+    with _dry_run(next(iter(read_first.values())), say) if dry_run else nullcontext():
         first, *others = (
             write_contents(
                 actor,

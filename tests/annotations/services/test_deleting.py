@@ -1,11 +1,26 @@
 import pytest
 
 from annotations.errors import RefusedError
-from annotations.models import Corpus, FileChunk, Instance, Inventory, Job, Sense, Sentence
+from annotations.models import (
+    Answer,
+    Corpus,
+    FileChunk,
+    Fit,
+    FoundWord,
+    HeldOut,
+    Instance,
+    Inventory,
+    Job,
+    Prediction,
+    Sense,
+    Sentence,
+    Tag,
+    TrainedModel,
+)
 from annotations.permissions import OPERATOR
-from annotations.services import batches, jobs
+from annotations.services import batches, deleting, jobs
 from annotations.services.copying import copy_inventory
-from annotations.services.deleting import delete
+from annotations.services.deleting import delete, delete_model
 from tests.annotations.services.test_releasing import plan, release
 from tests.annotations.services.test_sampling import draw
 from tests.sample import run
@@ -46,3 +61,26 @@ def test_what_stands_in_the_way_is_named(sample, people, use, cause):
         with pytest.raises(RefusedError, match=cause):
             delete(OPERATOR, thing)
     assert (Sense.objects.count(), Instance.objects.count()) == (3, 7)
+
+
+def test_a_corpus_of_many_batches_goes_whole(sample, monkeypatch):
+    monkeypatch.setattr(deleting, "BATCH", 2)
+    sample.parse()
+    delete(OPERATOR, sample.corpus)
+    assert [model.objects.count() for model in (Corpus, Instance, Sentence, FoundWord, Tag)] == [0] * 5
+
+
+def test_a_tag_given_between_two_batches_stops_the_deletion_and_is_kept(sample, monkeypatch):
+    monkeypatch.setattr(deleting, "BATCH", 2)
+    monkeypatch.setattr(deleting, "give_way", lambda: sample.tag([5], "10(2)"))
+    with pytest.raises(RefusedError, match="only partly deleted, because people have made 1 edit"):
+        delete(OPERATOR, sample.corpus)
+    assert Instance.objects.count() == 5
+    assert Tag.objects.get(instance=sample.ids[5]).answer.senses.get().label == "10(2)"
+
+
+def test_an_inventory_goes_once_its_model_has(sample):
+    sample.train()
+    delete_model(OPERATOR, TrainedModel.objects.get())
+    delete(OPERATOR, sample.inventory)
+    assert [model.objects.count() for model in (Answer, Prediction, HeldOut, Fit)] == [0] * 4
