@@ -24,6 +24,7 @@ from classifiers.recipes import Classifier, Examples, Ranking, load
 from classifiers.teaching import teaching_order
 
 BATCH = 5000
+NEIGHBOURS = 5000  # training instances that the nearest are sought among, or it would take quadratic time
 LESSONS = 100  # instances that are put in teaching order; the rest follow, the most doubtful first
 PREDICTION = (
     "instance_id",
@@ -65,19 +66,27 @@ class Predictor:
     def _said(self) -> dict[int | None, Spelt]:
         return spell(map(int, self.classifier.labels))
 
+    @property
+    def _shown(self) -> range:
+        return range(0, len(self.trained_on), len(self.trained_on) // NEIGHBOURS + 1)
+
+    @cached_property
+    def _neighbours(self) -> Examples | None:
+        if not self.trained_on:
+            return None
+        if self.training_examples is not None:
+            return self.training_examples.take(self._shown)
+        return examples(self.classifier, [self.trained_on[row][0] for row in self._shown], self.say)
+
     def _reasons(self, data: Examples) -> list[str]:
-        if self.training_examples is None and self.trained_on:
-            self.training_examples = examples(
-                self.classifier, [target[0] for target in self.trained_on], self.say
-            )
         return [
             orjson.dumps(
                 {
                     "features": [(name, round(weight, 3)) for name, weight in found.features],
-                    "nearest": [self.trained_on[position][0] for position in found.nearest],
+                    "nearest": [self.trained_on[self._shown[place]][0] for place in found.nearest],
                 }
             ).decode()
-            for found in self.classifier.reasons(data, self.training_examples if self.trained_on else None)
+            for found in self.classifier.reasons(data, self._neighbours)
         ]
 
     def held_out_row(

@@ -18,6 +18,8 @@ from classifiers.recipes.shares import label_shares
 USUAL = Calibration(power=2.7, floor=0.0, softness=0.12)
 CALIBRATION_CASES = 1000
 WEIGHT_STEP = 1 / 64
+MOST_WEIGHTS = 100_000_000
+"""Features times labels. With hundreds of labels, the rarest features are left out to keep within it."""
 
 
 def train(
@@ -44,7 +46,7 @@ def train(
     targets /= targets.sum(axis=1).mean()
     exact = len(labels) <= exact_limit
     # Among very many instances, the features that occur once would be most of the model's size.
-    space, design = CueSpace.fit(examples, encoder, min_frequency=1 if exact else 2)
+    space, design = CueSpace.fit(examples, encoder, 1 if exact else 2, MOST_WEIGHTS // len(names))
     if exact:
         solution, scores = solve_exactly(design, targets, ridge, groups)
         rows, trial = np.arange(len(labels)), Trial(shares, scores.copy)

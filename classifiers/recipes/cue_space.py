@@ -41,13 +41,17 @@ class CueSpace:
         return self.scaler.parts if self.scaler else ()
 
     @classmethod
-    def fit(cls, examples: Examples, encoder: str | None, min_frequency: int = 1) -> tuple[Self, Design]:
-        """The space of the features that so many examples have, and the examples in it."""
+    def fit(
+        cls, examples: Examples, encoder: str | None, min_frequency: int = 1, most: int | None = None
+    ) -> tuple[Self, Design]:
+        """The space of the features that so many examples have, `most` at most, and the examples in it."""
         contexts = _contexts(examples)
         pooled = len({context.preposition for context in contexts if context}) > 1
         columns: defaultdict[str, int] = defaultdict(count().__next__)
         matrix = _matrix(contexts, pooled, columns.__getitem__, columns.__len__)
-        kept = np.flatnonzero(np.bincount(matrix.indices, minlength=len(columns)) >= min_frequency)
+        frequency = np.bincount(matrix.indices, minlength=len(columns))
+        commonest = np.argsort(-frequency, kind="stable")[:most]
+        kept = np.sort(commonest[frequency[commonest] >= min_frequency])
         names = list(columns)
         scaler = None if encoder is None else Scaler.fit(_vectors(examples, encoder), AXES if pooled else 0)
         space = cls(tuple(names[column] for column in kept.tolist()), pooled, encoder, scaler)

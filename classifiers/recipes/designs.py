@@ -27,6 +27,10 @@ class Design:
     def __len__(self) -> int:
         return len(self.vectors)
 
+    @property
+    def width(self) -> int:
+        return int(self.features.shape[1] + self.vectors.shape[1])
+
     def take(self, rows: Rows | slice) -> "Design":
         return Design(self.features[rows], self.vectors[rows])
 

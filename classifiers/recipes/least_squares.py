@@ -14,6 +14,7 @@ Operator = Callable[[Matrix], Matrix]
 TOLERANCE = 0.01
 MOST_ITERATIONS = 25
 FLATTENED = 200
+LABELS_AT_ONCE = 64
 
 
 class Solution(NamedTuple):
@@ -52,6 +53,16 @@ def solve_iteratively(design: Design, targets: Matrix, ridge: float) -> Solution
         return product
 
     precondition = _preconditioner(gram_times, len(design))
+    weights = np.empty((design.width, targets.shape[1]), targets.dtype)
+    intercepts = np.empty(targets.shape[1], targets.dtype)
+    for start in range(0, targets.shape[1], LABELS_AT_ONCE):
+        labels = slice(start, start + LABELS_AT_ONCE)
+        duals = _conjugate_gradients(gram_times, precondition, targets[:, labels].copy())
+        weights[:, labels], intercepts[labels] = design.weighted_sums(duals), duals.sum(axis=0)
+    return Solution(weights, intercepts)
+
+
+def _conjugate_gradients(gram_times: Operator, precondition: Operator, targets: Matrix) -> Matrix:
     duals, residual = np.zeros_like(targets), targets.copy()
     direction = precondition(residual)
     error = np.vecdot(residual.T, direction.T)
@@ -65,7 +76,7 @@ def solve_iteratively(design: Design, targets: Matrix, ridge: float) -> Solution
         descent = precondition(residual)
         error, previous = np.vecdot(residual.T, descent.T), error
         direction = descent + _ratio(error, previous) * direction
-    return Solution(design.weighted_sums(duals), duals.sum(axis=0))
+    return duals
 
 
 def _preconditioner(gram_times: Operator, size: int) -> Operator:

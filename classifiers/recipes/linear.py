@@ -76,9 +76,11 @@ class LinearClassifier:
     def held_out(self) -> list[HeldOut]:
         if self.trial is None:
             raise ValueError("A stored classifier does not keep its held-out rankings. Train it again.")
-        scores = self.trial.scores()
-        given = (self.calibration.probabilities(scores) * (self.trial.shares > 0)).sum(axis=1)
-        return list(map(HeldOut, self._rankings(scores), given.tolist()))
+        scores, found = self.trial.scores(), list[HeldOut]()
+        for rows in _batches(len(scores)):
+            given = (self.calibration.probabilities(scores[rows]) * (self.trial.shares[rows] > 0)).sum(axis=1)
+            found += map(HeldOut, self._rankings(scores[rows]), given.tolist())
+        return found
 
     def reasons(self, examples: Examples, training: Examples | None = None) -> list[Reasons]:
         design = self.space.place(examples)
@@ -164,8 +166,16 @@ def _best_two(scores: Matrix) -> list[list[int]]:
     return pairs
 
 
+def _batches(size: int) -> Iterator[slice]:
+    return (slice(start, start + BATCH) for start in range(0, size, BATCH))
+
+
 def _nearest(design: Design, training: Design) -> Iterator[list[int]]:
-    for start in range(0, len(design), BATCH):
-        for cosines in design.take(slice(start, start + BATCH)).cosines(training):
-            order = np.argsort(-cosines, kind="stable")[:NEIGHBOURS_SHOWN]
-            yield order[cosines[order] > 0].tolist()
+    for rows in _batches(len(design)):
+        cosines = design.take(rows).cosines(training)
+        each, picks = np.arange(len(cosines)), []
+        for _ in range(NEIGHBOURS_SHOWN):  # far quicker than sorting every row
+            best = cosines.argmax(axis=1)
+            picks.append(np.where(cosines[each, best] > 0, best, -1))
+            cosines[each, best] = 0
+        yield from ([place for place in row if place >= 0] for row in np.transpose(picks).tolist())

@@ -8,6 +8,7 @@ import pytest
 from classifiers import encoding
 from classifiers.features.cues import CUES
 from classifiers.recipes import RECIPES, neural_recipe
+from classifiers.recipes.cue_space import CueSpace
 from tests.classifiers.phrases import LABELS, PLACES, SMALL_MODEL, TIMES, marked, over, small_encoder
 
 CORE = RECIPES["core"]
@@ -66,3 +67,16 @@ def test_vectors_of_another_size_are_refused():
     classifier = neural_recipe(SMALL_MODEL).fit(examples, LABELS)
     with pytest.raises(ValueError, match="not from the encoder"):
         classifier.rank(examples._replace(vectors=examples.vectors[:, :100]))
+
+
+def test_past_the_most_weights_the_rarest_features_are_left_out(monkeypatch):
+    examples = over(*TIMES, *PLACES)
+    space, design = CueSpace.fit(examples, None)
+    frequency = dict(zip(space.features, (design.features != 0).sum(axis=0), strict=True))
+    kept = set(CueSpace.fit(examples, None, most=50)[0].features)
+    assert len(kept) == 50
+    assert min(map(frequency.get, kept)) >= max(map(frequency.get, frequency.keys() - kept))
+
+    whole = CORE.fit(examples, LABELS).weights.size
+    monkeypatch.setattr("classifiers.recipes.best.MOST_WEIGHTS", 200)
+    assert CORE.fit(examples, LABELS).weights.size <= 200 < whole

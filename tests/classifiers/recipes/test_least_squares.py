@@ -6,7 +6,7 @@ from scipy import sparse
 from sklearn.linear_model import Ridge
 
 from classifiers.recipes.designs import Design
-from classifiers.recipes.least_squares import solve_exactly, solve_iteratively
+from classifiers.recipes.least_squares import LABELS_AT_ONCE, solve_exactly, solve_iteratively
 
 RIDGE = 0.5
 GROUPS = [[0, 5, 9], [1, 2], *([row] for row in (3, 4, 6, 7, 8, *range(10, 30)))]
@@ -47,3 +47,10 @@ def test_iteration_reaches_the_exact_scores_where_there_are_more_instances_than_
     plain = np.hstack([vectors, np.ones((600, 1))])
     expected = Ridge(RIDGE, fit_intercept=False).fit(plain, targets).predict(plain)
     assert plain @ np.vstack(solve_iteratively(design, targets, RIDGE)) == pytest.approx(expected, abs=0.02)
+
+
+def test_more_labels_than_are_solved_at_once_get_the_same_solution():
+    design, plain, _ = problem(0)
+    targets = np.random.default_rng(0).random((30, 2 * LABELS_AT_ONCE + 3), np.float32)
+    expected = Ridge(RIDGE, fit_intercept=False).fit(plain, targets).coef_.T
+    assert np.vstack(solve_iteratively(design, targets, RIDGE)) == pytest.approx(expected, abs=0.03)
