@@ -21,6 +21,7 @@ from annotations.queries import catalogue
 from annotations.queries.opening import open_scope
 from annotations.queries.scope import Scope
 from annotations.queries.selectors import term
+from annotations.services.tagging import MAX_INSTANCES
 from pdep.api.etags import add_etag
 from pdep.api.paging import Pages
 
@@ -32,12 +33,20 @@ def id_field(**options: Any) -> serializers.IntegerField:
     return serializers.IntegerField(min_value=0, max_value=2**63 - 1, **options)
 
 
+class _List(serializers.ListField):
+    def run_child_validation(self, data: Any) -> Any:
+        """DRF would check every item before it looked at how many there are."""
+        if len(data) > MAX_INSTANCES:
+            self.fail("max_length", max_length=self.max_length or MAX_INSTANCES)
+        return super().run_child_validation(data)
+
+
 def ids_field(**options: Any) -> serializers.ListField:
-    return serializers.ListField(child=id_field(), **options)
+    return _List(child=id_field(), **options)
 
 
 def texts_field(**options: Any) -> serializers.ListField:
-    return serializers.ListField(child=serializers.CharField(allow_blank=True), **options)
+    return _List(child=serializers.CharField(allow_blank=True), **options)
 
 
 def text_field(help_text: str = "") -> serializers.CharField:

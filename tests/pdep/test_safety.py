@@ -53,3 +53,9 @@ def test_a_log_line_holds_no_link_and_no_password():
     message = f"GET /sign-in/{'s3cr-t' * 7}/ failed: redis://:s3cr-t@host/0, postgres://me:s3cr-t@db/pdep"
     line = Formatter().format(logging.makeLogRecord({"msg": message}))
     assert line.endswith("GET /sign-in/…/ failed: redis://…@host/0, postgres://…@db/pdep")
+
+
+def test_a_list_past_the_limit_is_refused_before_its_items_are_read(sample, api):
+    response = api("editor").post("/api/v1/tags/", {"instances": ["x"] * 100_001, "senses": []})
+    assert (response.status_code, len(response.content) < 500) == (400, True)
+    assert "100000" in response.content.decode()
