@@ -4,6 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Container
 from dataclasses import dataclass, field
 
+from django.db.models import Count
+
 from annotations.formats import table_rows
 from annotations.formats.columns import SENSE_ROLES
 from annotations.models import Inventory, PatternBox, Sense
@@ -108,7 +110,7 @@ class Member:
 
 def members(scope: Scope, senses: list[Sense], norms: Norms) -> list[Member]:
     ids = [sense.id for sense in senses]
-    sizes = Counter(target.answer for target in scope.counted(scope.tagged_with(ids), ids))
+    sizes = dict(scope.counted(scope.tagged_with(ids)).values_list("answer").annotate(Count("id")))
     counts, tags = Counter[int](), spell(sizes)
     for answer, size in sizes.items():
         counts.update(dict.fromkeys(tags[answer].sense_ids, size))

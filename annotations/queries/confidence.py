@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
+from annotations.database import among
 from annotations.models import Corpus, HeldOut, Skip, Tag
 from annotations.queries.answers import Spelt, spell
 from annotations.queries.ordering import shuffled
@@ -52,8 +53,8 @@ def _verdicts(scope: Scope, thresholds: Mapping[int, float]) -> dict[int, list[b
     }
     cases = [
         (corpus, given, said[key][0])
-        for key, corpus, given in by_people.values_list("id", "corpus", "answer")
-        if key in said and said[key][1] >= thresholds[corpus]
+        for key, corpus, given in by_people.filter(id__in=among(said)).values_list("id", "corpus", "answer")
+        if said[key][1] >= thresholds[corpus]
     ]
     answers, verdicts = spell({answer for case in cases for answer in case[1:]}), defaultdict(list)
     for corpus, given, answer in cases:

@@ -5,9 +5,6 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 from functools import cached_property
 from itertools import chain
-from typing import Any
-
-from django.db.models import QuerySet
 
 from annotations.models import Sense
 from annotations.permissions import Actor
@@ -29,31 +26,38 @@ def everywhere(scope: Scope) -> Scope:
     return replace(scope, preposition="")
 
 
+def _spaced(ids: list[int], most: int | None) -> list[int]:
+    return [ids[n * len(ids) // most] for n in range(most)] if most and len(ids) > most else ids
+
+
 class Evidence:
     """Instances that have features and a sense. A target in two corpora counts once.
 
-    Exploitations are left out unless asked for. With `senses`, only those are read, which is quicker.
+    Exploitations are left out unless asked for. With `senses`, only those are read, which is quicker. With
+    `most`, a sense that has more instances keeps that many, evenly spaced.
     """
 
     def __init__(
-        self, scope: Scope, senses: Collection[int] | None = None, *, exploitations: bool = False
+        self,
+        scope: Scope,
+        senses: Collection[int] | None = None,
+        *,
+        exploitations: bool = False,
+        most: int | None = None,
     ) -> None:
-        self.scope, self.exploitations = scope, exploitations
+        self.scope, self.exploitations, self._most = scope, exploitations, most
         self._senses = None if senses is None else set(senses)
         self._words: dict[str, Words] = {}
         self._counts: dict[str, Mapping[int, Counter[str]]] = {}
 
     @cached_property
-    def _rows(self) -> QuerySet[Any]:
-        return self.scope.tagged_with(self._senses).filter(features_version=VERSION)
-
-    @cached_property
     def members(self) -> dict[int, list[int]]:
-        """For each sense, its instances. One with alternative senses is in each."""
-        targets = self.scope.counted(self._rows, self._senses)
-        tags, by_answer = spell({target.answer for target in targets}), defaultdict(list)
-        for target in targets:
-            by_answer[target.answer].append(target.id)
+        """For each sense, its instances in order. One with alternative senses is in each."""
+        rows = self.scope.tagged_with(self._senses).filter(features_version=VERSION)
+        by_answer = defaultdict(list)
+        for key, answer in self.scope.counted(rows).values_list("id", "answer"):
+            by_answer[answer].append(key)
+        tags = spell(by_answer)
         found: dict[int, list[int]] = {}
         for answer, ids in by_answer.items():
             for sense in (
@@ -61,7 +65,7 @@ class Evidence:
             ):
                 if self._senses is None or sense in self._senses:
                     found.setdefault(sense, []).extend(ids)
-        return found
+        return {sense: _spaced(sorted(ids), self._most) for sense, ids in sorted(found.items())}
 
     @cached_property
     def instances(self) -> set[int]:
@@ -72,14 +76,14 @@ class Evidence:
 
     def words(self, finding: str) -> Words:
         if finding not in self._words:
-            self._words[finding] = picked(self._rows, self.instances, finding)
+            self._words[finding] = picked(self.instances, finding)
         return self._words[finding]
 
     def counts(self, feature: str) -> Mapping[int, Counter[str]]:
         """For each sense, how many of its instances have each value. Under `ALL`, those of every sense."""
         if feature not in self._counts:
             finding, extraction = checked_feature(feature)
-            words, values = factored(self._rows, self.words(finding), finding, extraction)
+            words, values = factored(self.words(finding), finding, extraction)
             pairs = ((sense, words[key]) for sense, ids in self.members.items() for key in ids)
             found = distribution(pairs, values)
             # The sum of the senses' counts has an instance once for each of its alternatives.

@@ -4,11 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import chain
-from typing import Any
 
 from django.db.models import QuerySet
 
-from annotations.database import batched, select
+from annotations.database import among, batched, select
 from annotations.errors import RefusedError
 from annotations.models import FoundWord, Instance, WordValues
 from annotations.queries.answers import Spelt
@@ -62,13 +61,11 @@ def checked_feature(feature: str) -> tuple[str, str]:
         raise RefusedError(str(error)) from None
 
 
-def picked(instances: QuerySet[Any], wanted: Iterable[int], finding: str) -> Words:
-    """For the `wanted`, which are among the instances."""
-    words: Words = {key: [] for key in wanted}
-    found = FoundWord.objects.filter(instance__in=instances.values("id"), rule=finding)
+def picked(instance_ids: Iterable[int], finding: str) -> Words:
+    words: Words = {key: [] for key in instance_ids}
+    found = FoundWord.objects.filter(instance__in=among(words), rule=finding)
     for instance, word in found.values_list("instance", "word"):
-        if instance in words:
-            words[instance].append(word)
+        words[instance].append(word)
     return words
 
 
@@ -80,12 +77,12 @@ def described(keys: Iterable[int], extraction: str) -> Values:
     return values
 
 
-def factored(instances: QuerySet[Any], words: Words, finding: str, extraction: str) -> tuple[Words, Values]:
+def factored(words: Words, finding: str, extraction: str) -> tuple[Words, Values]:
     """The words with their values. Where those come from a lexicon, its entries stand for the words."""
     keys = set(chain.from_iterable(words.values()))
     if extraction not in LEXICON_RULES:
         return words, described(keys, extraction)
-    prepositions = dict(instances.values_list("id", "preposition"))
+    prepositions = dict(Instance.objects.filter(id__in=among(words)).values_list("id", "preposition"))
     lemmas, classes = described(keys, "l"), described(keys, "wc")
     picks, values = looked_up(
         [{finding: found} for found in words.values()],
@@ -111,9 +108,8 @@ def values_of(scope: Scope, feature: str) -> tuple[Words, Values]:
     """A wfr:fer of the open instances, factored: each instance's words, and each word's values."""
     if feature in PLAIN_FEATURES:
         return _plain_values(scope, feature)
-    (finding, extraction), instances = checked_feature(feature), scope.widened().instances()
-    words = picked(instances, (target.id for target in scope.targets), finding)
-    return factored(instances, words, finding, extraction)
+    finding, extraction = checked_feature(feature)
+    return factored(picked((target.id for target in scope.targets), finding), finding, extraction)
 
 
 def feature_counts(scope: Scope, feature: str) -> FeatureCounts:

@@ -1,12 +1,12 @@
 """A sense's sentences, the best for the dictionary first."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from heapq import nlargest
 
 from annotations.database import batched, select
-from annotations.models import Instance, StoredParse
+from annotations.models import Instance, Sentence, StoredParse
 from annotations.queries.concordance import Line, lines
 from annotations.queries.evidence import Evidence
 from classifiers.analysis.examples import Remark, by_form, by_words, score
@@ -52,25 +52,30 @@ def _varied(
         met.update(own)
 
 
+def _sentences(instance_ids: list[int]) -> Iterator[tuple[int, int, str]]:
+    """In that order, and read only as far as they are wanted."""
+    for batch in batched(instance_ids, 500):
+        sentences = dict(select(Instance, ["id", "sentence_id"], "id", batch))
+        texts = dict(select(Sentence, ["id", "text"], "id", sentences.values()))
+        yield from ((key, sentences[key], texts[sentences[key]]) for key in batch if key in sentences)
+
+
 def good_examples(evidence: Evidence, senses: Sequence[int], shown: int) -> dict[int, list[Example]]:
     """For each sense: all that are pinned, and then the best `shown` of the others."""
     scope, words = evidence.scope, [evidence.words(rule) for rule in ("h", "hr")]
     pins = scope.pinned_ids()
-    sentences: dict[int, tuple[int, str]] = {}
-    for batch in batched(key for sense in senses for key in evidence.members.get(sense, ())):
-        rows = Instance.objects.filter(id__in=batch).values_list("id", "sentence", "sentence__text")
-        sentences |= {key: (sentence, text) for key, sentence, text in rows}
 
     def ranked(ids: list[int]) -> list[tuple[int, list[Remark]]]:
         uses = [Counter(word for key in ids for word in picked[key]) for picked in words]
-        remarks = {
-            key: by_form(
-                sentences[key][1],
-                *(sum(map(n.__getitem__, p[key])) for n, p in zip(uses, words, strict=True)),
-            )
-            for key in ids
-        }
-        pinned = sorted(pins.intersection(ids))
+        pinned, perfect = sorted(pins.intersection(ids)), 0
+        sentences: dict[int, tuple[int, str]] = {}
+        remarks: dict[int, list[Remark]] = {}
+        for key, sentence, text in _sentences(pinned + [key for key in ids if key not in pins]):
+            typical = (sum(map(n.__getitem__, p[key])) for n, p in zip(uses, words, strict=True))
+            sentences[key], remarks[key] = (sentence, text), by_form(text, *typical)
+            perfect += key not in pins and score(remarks[key]) == 1
+            if perfect > SHORTLIST * shown:  # no later one could get on the shortlist
+                break
         short = nlargest(SHORTLIST * shown, sorted(remarks.keys() - pins), lambda key: score(remarks[key]))
         parses = dict(
             select(

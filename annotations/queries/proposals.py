@@ -11,7 +11,7 @@ from annotations.queries.boxes import TICKS
 from annotations.queries.dictionary import in_order, live_senses
 from annotations.queries.evidence import Evidence, everywhere
 from annotations.queries.scope import Scope
-from annotations.queries.substitutes import rivals, substitutes
+from annotations.queries.substitutes import SAMPLE, rivals, substitutes
 from classifiers.analysis.hierarchies import WordNet
 from classifiers.analysis.profiles import Profile
 from classifiers.analysis.proposals import (
@@ -136,7 +136,7 @@ def proposals(scope: Scope, senses: Sequence[Sense], *, with_substitutes: bool =
             rivals([sense for sense in senses if evidence.size(sense.id) >= cutoffs.instances], dictionary)
         )
         needed = {sense.id for lot, others in lots for sense in (*lot, *others)}
-        wider = Evidence(everywhere(scope), needed) if scope.preposition else evidence
+        wider = Evidence(everywhere(scope), needed, most=max(SAMPLE, cutoffs.instances))
         for lot, others in lots:
             nearest |= substitutes(wider, lot, others, cutoffs.instances)
     siblings = {name: [s.id for s in own] for name, own in groupby(dictionary, lambda s: s.preposition)}

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from django.db.models import Case, Exists, F, FilteredRelation, OuterRef, Q, QuerySet, Value, When
 
+from annotations.database import among
 from annotations.models import (
     Answer,
     Batch,
@@ -38,6 +39,10 @@ class Target(NamedTuple):
     sentence: int
     start: int | None
     answer: int | None
+
+
+def _targets(instances: QuerySet[Any]) -> list[Target]:
+    return list(map(Target._make, sorted(instances.values_list(*Target._fields))))
 
 
 @dataclass(frozen=True)
@@ -139,8 +144,7 @@ class Scope:
         if self.whole:
             matching = set(self.instances().values_list("id", flat=True))
             return [target for target in self.whole.targets if target.id in matching]
-        rows = self.instances().values_list("id", "corpus", "sentence", "start", "answer")
-        return list(map(Target._make, sorted(rows)))
+        return _targets(self.instances())
 
     def pinned_ids(self) -> set[int]:
         return set(self.inventory.pins.values_list("instance", flat=True))
@@ -152,17 +156,16 @@ class Scope:
         answers = Answer.senses.through.objects.filter(sense__in=list(sense_ids))
         return self.instances().filter(answer__in=list(answers.values_list("answer", flat=True)))
 
-    def counted(self, rows: QuerySet[Any], sense_ids: Collection[int] | None) -> list[Target]:
+    def counted(self, rows: QuerySet[Any]) -> QuerySet[Any]:
         """Those of the tagged `rows` that count, though a copy that has another tag may be the one."""
-        own = sorted(map(Target._make, rows.values_list("id", "corpus", "sentence", "start", "answer")))
-        if sense_ids is None or len(self.corpora) < 2:
-            return counted_once(own)
-        sharing = Instance.objects.filter(sentence=OuterRef("sentence"), id__lt=OuterRef("id"))
-        shared = rows.filter(Exists(sharing)).values("sentence")
-        copies = self.tagged_with(None).filter(sentence__in=shared)
-        near = map(Target._make, copies.values_list("id", "corpus", "sentence", "start", "answer"))
-        kept = set(own)
-        return [target for target in counted_once(sorted(kept.union(near))) if target in kept]
+        if len(self.corpora) < 2:
+            return rows
+        earlier = Instance.objects.filter(sentence=OuterRef("sentence"), id__lt=OuterRef("id"))
+        alike = earlier.exclude(corpus=OuterRef("corpus")).filter(Q(start=OuterRef("start")) | Q(start=None))
+        sentences = among(set(rows.filter(Exists(alike)).values_list("sentence", flat=True)))
+        near = _targets(self.tagged_with(None).filter(sentence__in=sentences))
+        copies = set(near).difference(counted_once(near))
+        return rows.exclude(id__in=among(copy.id for copy in copies)) if copies else rows
 
     @cached_property
     def distinct_targets(self) -> list[Target]:

@@ -10,6 +10,7 @@ from annotations.queries.evidence import Evidence
 from classifiers.analysis.proposals import Proposal, Support
 
 FEATURES = ("h:l", "hr:l")  # WordNet's classes as well find no more of the editors' substitutes
+SAMPLE = 500  # instances of each sense, so that the cost does not follow the size of the corpus
 
 
 def rivals(

@@ -24,7 +24,8 @@ def accept(
 ) -> Change:
     """Put one proposal in the place of what the field has. `shown` and `was` are as they were read."""
     scope.actor.require(Role.EDITOR)
-    offered = {one.field: one for one in proposals(scope, [sense])[0].proposals}
+    [found] = proposals(scope, [sense], with_substitutes=field == "substitutes")
+    offered = {one.field: one for one in found.proposals}
     with writing(scope.actor, scope.inventory):
         if made := already_made(scope.actor, uid):
             return made
@@ -48,9 +49,8 @@ def accept(
 def fill(scope: Scope, senses: Sequence[Sense], fields: Collection[str] = FIELDS, *, uid: str = "") -> Change:
     """Accept every proposal for one of these fields that is empty, as one change."""
     scope.actor.require(Role.EDITOR)
-    offered = {
-        box.sense: box.proposals for box in proposals(scope, senses) if box.proposals
-    }  # before the lock
+    found = proposals(scope, senses, with_substitutes="substitutes" in fields)  # before the lock
+    offered = {box.sense: box.proposals for box in found if box.proposals}
     with writing(scope.actor, scope.inventory):
         if made := already_made(scope.actor, uid):
             return made

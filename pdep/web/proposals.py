@@ -19,10 +19,13 @@ from pdep.web.analysis import open_sense, page_or_file
 
 @require_safe
 def of_sense(request: HttpRequest, sense_id: int) -> HttpResponse:
+    """Substitutes need the instances of other prepositions, so the page asks for them afterwards."""
     sense, evidence, head = open_sense(request, sense_id)
-    [found] = queries.proposals(evidence.scope, [sense])
+    whole = bool(request.GET.get("part") or request.GET.get("download") or sense.inventory.shared)
+    [found] = queries.proposals(evidence.scope, [sense], with_substitutes=whole)
     context = head | {
         "found": found,
+        "whole": whole,
         "empty": sum(one.state == "empty" for one in found.proposals),
         "least": queries.cutoffs_of(sense.inventory).instances,
     }

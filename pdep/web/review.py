@@ -1,5 +1,7 @@
 """The review queue."""
 
+from typing import Any
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
@@ -19,18 +21,22 @@ from pdep.web.legend import Legend
 from pdep.web.navigation import open_preposition
 
 
+def _tiles(sizes: dict[str, int]) -> list[tuple[str, int]]:
+    return sorted(sizes.items(), key=lambda pair: alphabetical(pair[0]))
+
+
 @require_safe
 def queues(request: HttpRequest, inventory: str) -> HttpResponse:
     actor = Actor.of(request.user)
     actor.require(Role.LEXICOGRAPHER)
     scope = open_scope(actor, inventory, model=request.GET.get("model", ""))
-    sizes, disputed = queue_sizes(scope), dispute_counts(scope)
-    context = {
-        "inventory": scope.inventory,
-        "model": scope.model,
+    context: dict[str, Any] = {"inventory": scope.inventory, "model": scope.model}
+    if request.GET.get("part"):  # it reads every tag, so the page asks for it afterwards
+        return render(request, "review/disputed.html", context | {"disputed": _tiles(dispute_counts(scope))})
+    sizes = queue_sizes(scope)
+    context |= {
         "models": catalogue.recent_models(actor, scope.inventory),
-        "queues": sorted(sizes.items(), key=lambda pair: alphabetical(pair[0])),
-        "disputed": sorted(disputed.items(), key=lambda pair: alphabetical(pair[0])),
+        "queues": _tiles(sizes),
         "total": sum(sizes.values()),
     }
     return render(request, "review/queues.html", context)

@@ -9,6 +9,7 @@ import pytest
 from annotations.formats.records import SenseRecord
 from annotations.models import Corpus, Frequency, Inventory
 from annotations.permissions import OPERATOR
+from annotations.queries.evidence import Evidence
 from annotations.services import reshaping
 from annotations.services.answers import Chosen
 from annotations.services.importing import Source, import_sources
@@ -240,3 +241,11 @@ def test_a_stranger_is_shown_no_counterpart_from_a_private_inventory(corpus, api
     assert [
         b"TIME" in api(role).get("/api/v1/entry/?preposition=over").content for role in ("reader", None)
     ] == [True, False]
+
+
+def test_a_sample_of_a_sense_is_spread_over_all_its_instances(corpus):
+    scope, sense = corpus.scope("over"), corpus.sense("over 1(1)").id
+    every = Evidence(scope).members[sense]
+    assert len(every) == 24
+    assert Evidence(scope, most=4).members[sense] == every[::6]
+    assert Evidence(scope, most=25).members[sense] == every
