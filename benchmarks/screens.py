@@ -15,6 +15,7 @@ import psycopg2
 
 from annotations.formats.mysql import write_instances
 from annotations.formats.records import InstanceRecord
+from benchmarks import upkeep
 from benchmarks.clock import milliseconds, seconds
 from benchmarks.corpora import pdep_sized, tenfold
 from benchmarks.costs import cost
@@ -33,11 +34,13 @@ PAGES = {
     "an instance's context": "/instance/pdep/{instance}/",
     "unfilled fields": "/unfilled/pdep/",
     "review queues": "/review/pdep/",
+    "their likely mistakes": "/review/pdep/?part=1",
     "review queue of *of*": "/review/pdep/of",
     "accepting what is sure": "/sure/pdep/",
     "likely mistakes of *of*": "/mistakes/pdep/of",
     "clusters of *of*": "/clusters/pdep/of",
     **{tab: f"/box/{{sense}}/{tab}/" for tab in ("sketch", "contrast", "subsumers", "proposals", "examples")},
+    "its substitutes": "/box/{sense}/proposals/?part=1",
     "entry of *of*": "/entry/pdep/of",
     "proposals for *of*": "/proposals/pdep/?preposition=of",
     "with their substitutes": "/proposals/pdep/?preposition=of&part=1",
@@ -47,6 +50,8 @@ PAGES = {
     "experiments": "/experiments/pdep/",
     "senses of *over*": "/senses/pdep/over",
     "instances of *over*": "/instances/pdep/over",
+    "highlighting them": "/instances/pdep/over?wfr=hr&fer=ah&highlight=hr:ah:entity&parts=concordance",
+    "proposals for *over*": "/proposals/pdep/?preposition=over",
     "entry of *over*": "/entry/pdep/over",
     "review queue of *over*": "/review/pdep/over",
     "team": "/team/pdep/",
@@ -75,9 +80,12 @@ ENDPOINTS = [
 ]
 
 
+def _dump_of(site: Site) -> Path:
+    return site.home.with_name(f"{site.home.name}.sql")
+
+
 def build(site: Site, data: Path, instances: Iterable[InstanceRecord]) -> dict[str, object]:
-    dump = site.home.with_name(f"{site.home.name}.sql")
-    with dump.open("w", encoding="utf-8") as out:
+    with (dump := _dump_of(site)).open("w", encoding="utf-8") as out:
         write_instances(out, instances)
     site.run("import", data / "pdep" / "prepdefs.sql", data / "pdep" / "prepprops.sql")
     site.run("user", "add", "editor", "--role", "editor")
@@ -155,7 +163,7 @@ def _measure(data: Path, scratch: Path, instances: Iterable[InstanceRecord]) -> 
     commands = build(site, data, instances) | take_out(site, scratch)
     commands["restore"] = cost(new_site(scratch / "restored"), "restore", scratch / "site.zip")
     with site.serve():
-        return {"commands": commands} | time_screens(site)
+        return {"commands": commands} | time_screens(site) | upkeep.measure(site, _dump_of(site))
 
 
 def measure(data: Path, scratch: Path) -> dict[str, object]:
