@@ -69,7 +69,7 @@ def rules(sample, people):
         f"/definitions/ /text/pdep/ /proposals/pdep/?part=1 /experiments/pdep/ /experiment/{trial}/",
         "lexicographer": f"""/review/pdep/ /review/pdep/over /team/pdep/ /batch/{closed.id}/
             /batch/{closed.id}/adjudicate/ /instances/pdep/over?batch={closed.id}
-            /sure/pdep/ /mistakes/pdep/over /clusters/pdep/over""",
+            /review/pdep/?part=1 /sure/pdep/ /mistakes/pdep/over /clusters/pdep/over""",
         "editor": "/data/parallel/ /roles/ "
         f"/data/ /sample/pdep/ /data/import/{upload.token}/ /lexicons/ /experiments/pdep/grid/",
         "admin": "/people/ /backup/",

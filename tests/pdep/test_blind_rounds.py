@@ -106,6 +106,7 @@ def test_nothing_that_a_tagger_can_read_depends_on_what_is_hidden(sample, client
         /history/{since + 1}/ /history/{since + 3}/ /downloads/pdep/mysql/ /downloads/pdep/json/
         /downloads/pdep/key/ /downloads/pdep/key/?model=m /downloads/trial/json/
         /downloads/pdep/model/?model=m /mistakes/pdep/over /sure/pdep/?percent=1
+        /review/pdep/?part=1 /box/{sense}/proposals/?part=1
         /search/pdep/?text=the /entry/pdep/over /box/{sense}/sketch/ /box/{sense}/contrast/
         /box/{sense}/subsumers/ /box/{sense}/proposals/ /box/{sense}/examples/ /experiments/pdep/"""
     resources = f"""instances/ instances/?batch={batch} instances/{first}/ instances/?sense=1(1)

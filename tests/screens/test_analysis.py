@@ -18,6 +18,8 @@ def test_a_box_is_filled_an_example_pinned_and_an_experiment_run(starter, sign_i
     page.get_by_role("button", name="Accept the governor's semantic class").click()
     expect(page.get_by_text(re.compile("Accepted the proposed"))).to_be_visible()
     assert starter.get(f"senses/{sense['id']}/")["pattern_box"]["governor_class"].startswith("verb.")
+    page.get_by_role("button", name="Accept the substitutable prepositions").click()
+    expect(page.locator("#proposed-substitutes")).to_contain_text("in the box")
 
     page.get_by_role("link", name="Sketch").click()
     page.get_by_role("link", name="noun.time").last.click()

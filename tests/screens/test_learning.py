@@ -42,7 +42,8 @@ def test_a_mistake_is_mended_a_cluster_is_tagged_and_a_text_is_read(starter, sig
     starter.finished(starter.post("models/", preposition="over", recipe="core")["id"])
     page = sign_in("lexicographer")
 
-    page.goto("/mistakes/starter/over")
+    page.goto("/review/starter/")
+    page.locator("a[href^='/mistakes/starter/over']").click()
     page.locator(f"[data-id='{spoilt['id']}'] .option").click()
     saved(page)
     assert starter.get(f"instances/{spoilt['id']}/")["instance"]["senses"] == ["4(3)"]
