@@ -77,7 +77,11 @@ def tagging(data: Path, scratch: Path) -> dict[str, object]:
 
 def _parsing(data: Path, scratch: Path, workers: int) -> float:
     """On PostgreSQL each worker has a home of its own, so they share no disk."""
-    site = _prepared(data, scratch / f"workers-{workers}")
+    site = new_site(scratch / f"workers-{workers}")
+    site.run("user", "add", "editor", "--role", "editor")
+    with (dump := scratch / "all.sql").open("w", encoding="utf-8") as out:
+        write_instances(out, (instance._replace(corpus="all") for instance in pdep_sized(data)))
+    site.run("import", dump)
     with site.serve("--processes", 0), ExitStack() as running:
         for number in range(workers):
             apart = (
@@ -87,7 +91,7 @@ def _parsing(data: Path, scratch: Path, workers: int) -> float:
         browser, api = site.client("editor").session, site.client("editor")
         browser.get(site.run("user", "link", "editor")["link"])
         time.sleep(6)  # the workers start
-        form = {"csrfmiddlewaretoken": browser.cookies["pdep_csrf"], "corpus": "train"}
+        form = {"csrfmiddlewaretoken": browser.cookies["pdep_csrf"], "corpus": "all"}
         job = int(browser.post(f"{site.url}/data/parse/", form).url.split("/")[-2])
 
         def wait() -> None:
@@ -98,4 +102,6 @@ def _parsing(data: Path, scratch: Path, workers: int) -> float:
 
 
 def workers(data: Path, scratch: Path) -> dict[str, object]:
-    return {f"parsing SemEval's train with {number}, s": _parsing(data, scratch, number) for number in (1, 2)}
+    return {
+        f"parsing 81,509 sentences with {number}, s": _parsing(data, scratch, number) for number in (1, 2)
+    }

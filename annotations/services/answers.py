@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from django.db import transaction
 from django.db.models import QuerySet
 
-from annotations.database import compiled
+from annotations.database import compiled, insert
 from annotations.errors import RefusedError
 from annotations.models import Answer, Inventory, Sense
 from annotations.models.dictionary import natural_order
@@ -44,7 +44,7 @@ def answer_for(
         defaults = {"mark": mark, "exploitation": exploitation}
         answer, created = inventory.answers.get_or_create(key=key, defaults=defaults)
         if created:
-            answer.senses.set(sense_ids)
+            insert(Answer.senses.through, ["answer_id", "sense_id"], [(answer.id, key) for key in sense_ids])
     return answer.id
 
 

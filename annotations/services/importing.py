@@ -11,7 +11,7 @@ from django.db import connection, transaction
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from annotations.database import give_way
+from annotations.database import batched, give_way
 from annotations.errors import RefusedError
 from annotations.formats.limits import MAX_FILE_BYTES
 from annotations.formats.options import AS_IT_COMES, Options
@@ -140,7 +140,8 @@ def _corpus_names(contents: Contents, corpus: str) -> dict[str, str]:
 def _batches(records: Spool[T], what: str, say: Say) -> Iterator[list[T]]:
     for number, batch in enumerate(records.batches()):
         say(f"Writing {what}: {number * BATCH:,} of {len(records):,}")
-        yield batch
+        # A tagger may wait for one of these, and PostgreSQL takes longer over each row.
+        yield from batched(batch, BATCH if connection.vendor == "sqlite" else BATCH // 4)
         if not connection.in_atomic_block:
             give_way()
 

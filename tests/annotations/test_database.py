@@ -1,5 +1,9 @@
+import sqlite3
+from contextlib import closing
+from threading import Timer
+
 import pytest
-from django.db import DataError, connection, transaction
+from django.db import DataError, OperationalError, connection, transaction
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -42,3 +46,19 @@ def test_the_planner_is_tuned_but_where_the_owner_has_spoken():
         cursor.execute("SELECT current_setting('random_page_cost'), current_setting('jit')")
         assert cursor.fetchone() == ("3", "off")
     other.close()
+
+
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="PostgreSQL queues those who wait")
+@pytest.mark.django_db(transaction=True)
+def test_a_writer_waits_for_sqlites_lock_until_its_time_is_up(monkeypatch):
+    with closing(sqlite3.connect(connection.settings_dict["NAME"], check_same_thread=False)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        with monkeypatch.context() as patch:
+            patch.setitem(connection.settings_dict["OPTIONS"], "timeout", 0.05)
+            with pytest.raises(OperationalError, match="locked"), transaction.atomic():
+                pass
+        Timer(0.2, other.rollback).start()
+        with transaction.atomic():
+            Corpus.objects.create(name="late")
+    assert Corpus.objects.get().name == "late"
+    assert connection.connection.execute("PRAGMA busy_timeout").fetchone() == (60_000,)

@@ -9,6 +9,7 @@ from annotations.models import Change, Corpus, Instance, Sense, Sentence
 from annotations.permissions import OPERATOR
 from annotations.services.import_contents import BATCH
 from annotations.services.importing import Source, import_sources
+from pdep.startup import prepare_database
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -27,6 +28,7 @@ def sizes():
 
 
 def test_a_large_dry_run_reports_what_the_import_does_and_holds_up_no_tagger(sample):
+    prepare_database()  # puts SQLite in WAL mode
     before = sizes()
 
     def tag():
