@@ -26,7 +26,7 @@ def grouped(verdicts: Iterable[Verdict], key: Callable[[Verdict], str]) -> dict[
 
 
 def figures(verdicts: Sequence[Verdict]) -> dict[str, Any]:
-    from classifiers.experiments.statistics import interval
+    from classifiers.experiments.statistics import accuracy_interval
 
     if not verdicts:
         raise RefusedError(
@@ -38,7 +38,7 @@ def figures(verdicts: Sequence[Verdict]) -> dict[str, Any]:
         "accuracy": correct / total,
         "correct": correct,
         "total": total,
-        "interval": interval((verdict.sentence, verdict.right) for verdict in verdicts),
+        "interval": accuracy_interval([(verdict.sentence, verdict.right) for verdict in verdicts]),
         "baseline": sum(verdict.commonest in verdict.labels for verdict in verdicts) / total,
         "one_rule": sum(verdict.one_rule in verdict.labels for verdict in verdicts) / total
         if ruled

@@ -61,7 +61,7 @@ def obstacles(thing: Inventory | Corpus) -> list[str]:
     return [
         *([f"people have made {count(edited, 'edit')} in it"] if edited else []),
         *_named("it has batches", batches),
-        *_named("it has models", models),
+        *_named("it has models, which can be deleted under Models", models),
         *_named("it is in experiments", experiments),
         *_named("it is in releases", thing.releases.all()),
     ]

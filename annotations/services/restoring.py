@@ -33,9 +33,9 @@ AS_THEY_ARE = (
 
 def _check_empty(migrations: list[Migration]) -> None:
     tables = kept_tables(migrations).values()
-    if used := [str(model._meta.verbose_name_plural) for model in tables if model._base_manager.exists()]:
+    if any(model._base_manager.exists() for model in tables):
         raise RefusedError(
-            f"This site is not empty: it has {', '.join(sorted(used)[:5])}. Nothing was restored. "
+            "This site is not empty: it has data, people or a history. Nothing was restored. "
             "Restore into a new PDEP_HOME or database, before its first start."
         )
 

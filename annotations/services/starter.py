@@ -1,12 +1,27 @@
 """The starter inventory and corpus: something to see in a new site."""
 
+from typing import Any
+
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from annotations.errors import RefusedError
 from annotations.formats.starter import read_starter
-from annotations.models import Change, Corpus, Fit, Instance, Inventory, Job, Release, Role, Sentence, Tag
+from annotations.models import (
+    Change,
+    Corpus,
+    Edit,
+    Fit,
+    Instance,
+    Inventory,
+    Job,
+    Release,
+    Role,
+    Sense,
+    Sentence,
+    Tag,
+)
 from annotations.permissions import OPERATOR, Actor
 from annotations.services import experiment_files, jobs
 from annotations.services.catalogue import record
@@ -17,17 +32,21 @@ NAME = "starter"
 ABOUT = {"model_labelled": True, "credit": "Senses and sentences written and labelled by a language model."}
 
 
+def _contents() -> Contents:
+    contents = Contents()
+    for path in sorted((settings.BUNDLED / "fixtures" / NAME).glob("*.toml")):
+        contents.add(read_starter(path))
+    return contents
+
+
 def load_into_new_site() -> None:
     """A site with any history is not new, even once it is empty again."""
     with transaction.atomic():
         if Change.objects.exists() or Inventory.objects.exists() or Corpus.objects.exists():
             return
-        contents = Contents()
-        for path in sorted((settings.BUNDLED / "fixtures" / NAME).glob("*.toml")):
-            contents.add(read_starter(path))
         write_contents(
             OPERATOR,
-            contents,
+            _contents(),
             lambda note: None,
             origin="the starter data",
             inventory=NAME,
@@ -43,10 +62,20 @@ def inventory() -> Inventory | None:
 
 def _check_unused(starter: Inventory) -> None:
     own = Instance.objects.filter(corpus__name=NAME)
-    uses = {
-        "more has been imported into it": starter.changes.filter(summary__startswith="Imported")[1:],
+    uses: dict[str, QuerySet[Any]] = {}
+    if starter.changes.filter(summary__startswith="Imported")[1:].exists():
+        by_hand = Edit.objects.filter(kind="sense", before__isnull=True).values("subject")
+        senses, ours = (
+            starter.senses.exclude(id__in=by_hand).exclude(status=Sense.Status.PROVISIONAL),
+            _contents(),
+        )
+        uses["senses have been imported into it"] = senses[len(ours.senses) :]
+        uses["instances have been imported into its corpus"] = own[len(ours.instances) :]
+    uses |= {
         "a release holds it": Release.objects.filter(Q(inventory=starter) | Q(corpora__name=NAME)),
-        "other corpora are tagged with its senses": starter.tags.exclude(instance__in=own),
+        "other corpora, which can be deleted under Data, are tagged with its senses": starter.tags.exclude(
+            instance__in=own
+        ),
         "other inventories use its corpus": Inventory.objects.filter(corpora__name=NAME).exclude(
             id=starter.id
         ),

@@ -1,9 +1,11 @@
 """How far a figure can be trusted."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 
 import numpy as np
+
+from classifiers.evaluation import lower_bound
 
 RESAMPLES = 2000
 
@@ -26,6 +28,23 @@ def interval(scores: Iterable[tuple[Hashable, int]]) -> tuple[float, float]:
     sums, sizes = (draws @ np.array([kind for kind, _ in kinds])).T
     low, high = np.quantile(sums / sizes, [0.025, 0.975])
     return float(low), float(high)
+
+
+def accuracy_interval(verdicts: Sequence[tuple[Hashable, bool]]) -> tuple[float, float]:
+    """`interval`, widened to Wilson's: resampling few sentences, or only right ones, shows too little doubt.
+
+    Newcombe (1998) gives 0 to 0.1611 for none of 20.
+
+    >>> [round(end, 4) for end in accuracy_interval([(n, True) for n in range(20)])]
+    [0.8389, 1.0]
+    """
+    low, high = interval(verdicts)
+    size, share = (
+        len({sentence for sentence, _ in verdicts}),
+        sum(right for _, right in verdicts) / len(verdicts),
+    )
+    least, most = lower_bound(share * size, size), 1 - lower_bound((1 - share) * size, size)
+    return max(min(low, least), 0.0), min(max(high, most), 1.0)
 
 
 def mcnemar(only_first: int, only_second: int) -> float:

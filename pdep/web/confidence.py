@@ -2,6 +2,7 @@
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from annotations.models import Role
@@ -16,6 +17,7 @@ from pdep.web.navigation import open_preposition, whole_number
 
 
 @require_safe
+@never_cache  # or Back would show what has been dealt with
 def sure(request: HttpRequest, inventory: str) -> HttpResponse:
     actor, asked = Actor.of(request.user), request.GET
     actor.require(Role.LEXICOGRAPHER)
@@ -34,6 +36,7 @@ def sure(request: HttpRequest, inventory: str) -> HttpResponse:
 
 
 @require_safe
+@never_cache
 def mistakes(request: HttpRequest, inventory: str, preposition: str) -> HttpResponse:
     Actor.of(request.user).require(Role.LEXICOGRAPHER)
     scope = open_preposition(request, inventory, preposition)

@@ -47,8 +47,17 @@ ROLES = {
 
 
 class Choices(forms.Form):
-    corpus = forms.CharField(required=False, max_length=MAX_NAME)
-    inventory = forms.CharField(required=False, max_length=MAX_NAME)
+    corpus = forms.CharField(
+        required=False,
+        max_length=MAX_NAME,
+        help_text="Left blank, it is as the file says, or named after the file.",
+    )
+    inventory = forms.CharField(
+        required=False,
+        max_length=MAX_NAME,
+        help_text="Left blank, it is as the file says, or pdep. A new name makes one.",
+        widget=forms.TextInput({"list": "inventories"}),
+    )
     preposition = forms.CharField(required=False, max_length=MAX_NAME, label="Preposition, if rows name none")
     encoding = forms.ChoiceField(required=False, choices=ENCODINGS)
     headerless = forms.BooleanField(required=False, label="The first row is data, not headings")

@@ -26,6 +26,8 @@ def of_sense(request: HttpRequest, sense_id: int) -> HttpResponse:
     context = head | {
         "found": found,
         "whole": whole,
+        "no_substitutes": not sense.inventory.shared
+        and all(one.field != "substitutes" for one in found.proposals),
         "empty": sum(one.state == "empty" for one in found.proposals),
         "least": queries.cutoffs_of(sense.inventory).instances,
     }

@@ -4,6 +4,7 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from annotations.models import Role
@@ -26,6 +27,7 @@ def _tiles(sizes: dict[str, int]) -> list[tuple[str, int]]:
 
 
 @require_safe
+@never_cache  # or Back would show what has been dealt with
 def queues(request: HttpRequest, inventory: str) -> HttpResponse:
     actor = Actor.of(request.user)
     actor.require(Role.LEXICOGRAPHER)
@@ -43,6 +45,7 @@ def queues(request: HttpRequest, inventory: str) -> HttpResponse:
 
 
 @require_safe
+@never_cache
 def review(request: HttpRequest, inventory: str, preposition: str) -> HttpResponse:
     Actor.of(request.user).require(Role.LEXICOGRAPHER)
     scope, asked = open_preposition(request, inventory, preposition), request.GET

@@ -31,7 +31,7 @@ function showFault(form, error) {
   const both = error.conflicts.map(({ theirs }) => `\nTheirs: ${theirs}\nSave again to replace it.`).join("");
   const was = both && (form.elements[`was_${error.conflicts[0].field}`] ?? form.elements.was);
   if (was) was.value = error.conflicts[0].theirs;
-  if (!form.closest("dialog, .card")) return toast(error.message, {}, "error");
+  if (!form.closest("dialog, .card")) return toast(error.message, error.status === 409 ? { Reload: () => location.reload() } : {}, "error");
   form.querySelector(".notice")?.remove();
   form.append(element("p", { className: "notice error lines", role: "alert" }, error.message + both));
 }

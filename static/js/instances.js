@@ -66,6 +66,7 @@ document.querySelector("[data-opens=save-query]")?.addEventListener("click", () 
 });
 addEventListener("popstate", () => location.reload());
 outbox.addEventListener("saved", recount);
+document.addEventListener("pdep:others-tagged", () => fetchParts(new URLSearchParams(location.search), "counts"));
 
 panes.addEventListener("htmx:oobBeforeSwap", ({ target }) => scrolled.set(target.id, { feature: target.ariaLabel, top: target.scrollTop }));
 panes.addEventListener("htmx:oobAfterSwap", ({ target }) => {

@@ -32,7 +32,8 @@ function tagCell(bench, id, roomy) {
   const version = store.read("tags", id);
   const skipped = store.read("skips", id);
   if (store.data.disputed?.[id] === version) {
-    return [...chips(version), " ", skipped ? element("span", { className: "label" }, "kept") : command("skip", "quiet", ["Keep"])];
+    const definition = element("span", { className: "definition given", title: definitionOf(version) }, definitionOf(version));
+    return [...chips(version), " ", skipped ? element("span", { className: "label" }, "kept") : command("skip", "quiet", ["Keep"]), definition];
   }
   if (version) return chips(version);
   if (!roomy) return suggestion(id) ? chips(suggestion(id)[0], "suggested") : [];

@@ -41,6 +41,18 @@ function limitUpload(input) {
   input.setCustomValidity(size > limit ? `Choose at most ${limit >> 20} MiB at a time.` : "");
 }
 
+/** The first half of a double click may close a dialog. The second must not land on what was behind it. */
+let clickedIn = null;
+function guardDoubleClick(event) {
+  if (event.type === "mousedown" && event.detail === 1) clickedIn = event.target.closest("dialog");
+  if (event.detail < 2 || !clickedIn || clickedIn.open) return;
+  event.preventDefault();
+  event.stopPropagation();
+}
+
+for (const type of ["mousedown", "click", "dblclick"]) addEventListener(type, guardDoubleClick, true);
+// The answer to a form that must not be sent again by a reload.
+for (const { dataset } of document.querySelectorAll("[data-address]")) history.replaceState(null, "", dataset.address);
 if (document.body.dataset.inventory) remember("pdep_inventory", document.body.dataset.inventory);
 showLocalTimes();
 document.querySelectorAll("[data-filters]").forEach(filterTable);

@@ -55,6 +55,8 @@ export class Store {
     // If a write of ours overlapped, the answer may be older than what we know. The next one will do.
     if (!news || generation !== outbox.generation || this.#stop.signal.aborted) return;
     Object.assign(this.data, { change: news.change, fit: news.fit, model: news.model });
+    const ours = ({ id, version }) => this.#saved.tags[id] === version;
+    if (!news.instances.every(ours)) document.dispatchEvent(new Event("pdep:others-tagged"));
     for (const { id, version, note, discuss } of news.instances) {
       this.#saved.tags[id] = version;
       this.#saved.notes[id] = { text: note, discuss };

@@ -155,3 +155,21 @@ def test_giving_way_on_one_field_of_a_box_keeps_the_others(starter, sign_in):
     expect(second.get_by_label("Definition")).to_have_value("theirs")
     stored = senses(starter)["1(1)"]
     assert (stored["definition"], stored["pattern_box"]["comment"]) == ("theirs", "mine")
+
+
+def test_a_reload_makes_no_second_token_and_the_starter_goes_only_once_confirmed(starter, sign_in):
+    page = sign_in("editor")
+    page.goto("/account/")
+    page.get_by_role("button", name="Make a token").click()
+    expect(page.locator(".secret")).to_be_visible()
+    made = page.get_by_role("button", name="Revoke").count()
+    page.wait_for_url("/account/")
+    page.reload()
+    expect(page.get_by_role("button", name="Revoke")).to_have_count(made)
+
+    page.goto("/")
+    page.get_by_role("button", name="Remove the starter data").click()
+    expect(page.get_by_role("dialog")).to_contain_text("cannot be undone")
+    assert starter.get("inventories/")["count"] == 1
+    page.get_by_role("button", name="Remove", exact=True).click()
+    expect(page.get_by_text("The starter data is gone.")).to_be_visible()

@@ -47,6 +47,9 @@ def test_a_mistake_is_mended_a_cluster_is_tagged_and_a_text_is_read(starter, sig
     page.locator(f"[data-id='{spoilt['id']}'] .option").click()
     saved(page)
     assert starter.get(f"instances/{spoilt['id']}/")["instance"]["senses"] == ["4(3)"]
+    page.go_back()
+    page.go_forward()
+    expect(page.locator(f"[data-id='{spoilt['id']}']")).to_have_count(0)
 
     page.get_by_role("link", name="Clusters").click()
     page.get_by_role("button", name="Group the 60 untagged instances").click()

@@ -134,3 +134,15 @@ def test_a_selection_outlasts_a_sort_and_undo_outlasts_a_reload(starter, sign_in
     press(page, "u")
     saved(page)
     assert starter.get("instances/", preposition="over", q="is:untagged")["count"] == 60
+
+
+def test_counts_follow_a_colleague_and_a_double_click_ends_with_its_dialog(starter, sign_in):
+    page = sign_in("lexicographer")
+    page.goto("/instances/starter/over?show=is:untagged")
+    press(page, "t")
+    page.get_by_role("option", name="4(3)").dblclick()
+    expect(page.locator("#count-untagged")).to_have_text("59")
+    expect(page.locator("#inspector")).to_be_hidden()
+    last = starter.get("instances/", preposition="over", q="is:untagged")["results"][-1]
+    starter.post("tags/", instances=[last["id"]], senses=["1(1)"])
+    expect(page.locator("#count-untagged")).to_have_text("58")

@@ -50,7 +50,7 @@ def test_a_copy_can_go_because_the_work_stays_in_the_original(sample):
     [
         (lambda sample, people: sample.tag([4, 5], "10(2)"), "people have made 2 edits"),
         (lambda sample, people: batches.assign(sample.scope(), "May", [people["editor"]]), "batches: May"),
-        (lambda sample, people: sample.train(), "models: m"),
+        (lambda sample, people: sample.train(), "Models: m"),
         (lambda sample, people: release(sample), "releases: pdep 1.0"),
         (lambda sample, people: jobs.create(plan(sample), Job.Queue.COMMAND), "running: Release pdep"),
     ],

@@ -1,10 +1,12 @@
 import pytest
 
 from annotations.errors import RefusedError
-from annotations.models import Corpus, FileChunk, Instance, Inventory, Sentence
+from annotations.formats.records import SenseRecord
+from annotations.models import Corpus, FileChunk, Instance, Inventory, Job, Sentence
 from annotations.permissions import OPERATOR
 from annotations.queries.scope import Scope
-from annotations.services import starter
+from annotations.services import jobs, starter
+from annotations.services.deleting import delete
 from annotations.services.training import plan_training
 from tests.sample import load, record, run
 
@@ -45,10 +47,31 @@ def test_it_is_not_loaded_into_a_site_with_data(sample):
 
 
 @pytest.mark.parametrize(
-    "place", [{"inventory": "starter", "corpus": "own"}, {"inventory": "own", "corpus": "starter"}]
+    "place",
+    [
+        {"inventory": "starter", "corpus": "own"},
+        {"inventory": "own", "corpus": "starter"},
+        {"inventory": "starter", "corpus": "starter"},
+    ],
 )
 def test_it_is_not_removed_along_with_peoples_own_data(db, place):
     starter.load_into_new_site()
     load(record("Fly [over] it.", "1(1)", corpus=""), **place)
     with pytest.raises(RefusedError, match="would be lost"):
         starter.remove(OPERATOR)
+
+
+def test_it_is_not_removed_along_with_imported_senses(db):
+    starter.load_into_new_site()
+    load(SenseRecord("atop", "1(1)", "on the top of"), inventory="starter")
+    with pytest.raises(RefusedError, match="senses have been imported"):
+        starter.remove(OPERATOR)
+
+
+def test_it_can_be_removed_once_a_corpus_that_was_tried_in_it_has_gone(db):
+    starter.load_into_new_site()
+    jobs.cancel(OPERATOR, Job.objects.get())
+    report = load(record("Fly [over] it.", "99", corpus="own"), inventory="starter")
+    delete(OPERATOR, report.corpora[0])
+    starter.remove(OPERATOR)
+    assert not Inventory.objects.exists()
