@@ -55,8 +55,8 @@ def _page(browser: Client, path: str) -> None:
 
 
 def _team(api: Client, people: dict[str, Client], timed: Timer) -> None:
-    with timed("divide *of* between two"):
-        api.post("batches/", preposition="of", people=list(people))
+    with timed("divide 5,000 between two"):
+        api.post("batches/", preposition="of", people=list(people), size=5000)
     with timed("start a blind round of 500"):
         batch = api.post("batches/", preposition="of", people=list(people), blind=True, size=500)["id"]
     labels = [sense["label"] for sense in api.get("senses/", preposition="of")["results"]]
