@@ -172,7 +172,9 @@ def measure(site: Site, dump: Path) -> dict[str, object]:
             "--corpus",
             "OEC",
             "--recipe",
-            "litkowski",
+            "core",
+            "--folds",
+            3,
         ),
     }
     for name, command in commands.items():
