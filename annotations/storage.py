@@ -10,7 +10,7 @@ from django.db.models.functions import Length
 
 from annotations.models import FileChunk
 
-CHUNK_BYTES = 4 << 20
+CHUNK_BYTES = 1 << 20
 
 
 class DatabaseStorage(Storage):
