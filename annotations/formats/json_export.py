@@ -46,7 +46,9 @@ def is_export(name: str, stream: BinaryIO) -> bool:
 def read_export(name: str, stream: BinaryIO) -> Iterator[Record]:
     whole = Place(name)
     if (version := next(read_values(name, stream, "version"), None)) != VERSION:
-        raise FormatError(whole, f"The export is of version {version}, and only {VERSION} is read. Upgrade.")
+        raise FormatError(
+            whole, f"The export is of version {version!r}, and only {VERSION} is read. Upgrade."
+        )
     parts = ((key, next(read_values(name, stream, key), None)) for key in Head.__struct_fields__)
     head = _checked({key: part for key, part in parts if part is not None}, Head, whole)
     _checked(head.inventory.cutoffs, Cutoffs, whole)
