@@ -20,7 +20,7 @@ from annotations.permissions import OPERATOR
 from annotations.queries.answers import spell
 from annotations.queries.catalogue import missing
 from annotations.queries.examples import paper_examples
-from annotations.queries.scope import Scope, Target, counted_once
+from annotations.queries.scope import Scope, Target, counted_once, targets_of
 from annotations.services.examples import encode_work, examples
 from annotations.services.jobs import Say, Work
 from annotations.services.parsing import parse_work
@@ -79,8 +79,7 @@ def _without_rare(targets: list[Target], rarest: float) -> list[Target]:
 
 
 def _drawn(study: Study[Any], rows: QuerySet[Any]) -> list[Target]:
-    found = sorted(map(Target._make, rows.values_list("id", "corpus", "sentence", "start", "answer")))
-    targets = _without_rare(counted_once(found), getattr(study.settings, "rarest", 0))
+    targets = _without_rare(counted_once(targets_of(rows)), getattr(study.settings, "rarest", 0))
     most = study.settings.sample
     return (
         sorted(random.Random(study.settings.seed).sample(targets, most))

@@ -41,7 +41,8 @@ class Target(NamedTuple):
     answer: int | None
 
 
-def _targets(instances: QuerySet[Any]) -> list[Target]:
+def targets_of(instances: QuerySet[Any]) -> list[Target]:
+    """In the order of their ids."""
     return list(map(Target._make, sorted(instances.values_list(*Target._fields))))
 
 
@@ -144,7 +145,7 @@ class Scope:
         if self.whole:
             matching = set(self.instances().values_list("id", flat=True))
             return [target for target in self.whole.targets if target.id in matching]
-        return _targets(self.instances())
+        return targets_of(self.instances())
 
     def pinned_ids(self) -> set[int]:
         return set(self.inventory.pins.values_list("instance", flat=True))
@@ -163,7 +164,7 @@ class Scope:
         earlier = Instance.objects.filter(sentence=OuterRef("sentence"), id__lt=OuterRef("id"))
         alike = earlier.exclude(corpus=OuterRef("corpus")).filter(Q(start=OuterRef("start")) | Q(start=None))
         sentences = among(set(rows.filter(Exists(alike)).values_list("sentence", flat=True)))
-        near = _targets(self.tagged_with(None).filter(sentence__in=sentences))
+        near = targets_of(self.tagged_with(None).filter(sentence__in=sentences))
         copies = set(near).difference(counted_once(near))
         return rows.exclude(id__in=among(copy.id for copy in copies)) if copies else rows
 

@@ -44,7 +44,7 @@ def answer_for(
         defaults = {"mark": mark, "exploitation": exploitation}
         answer, created = inventory.answers.get_or_create(key=key, defaults=defaults)
         if created:
-            insert(Answer.senses.through, ["answer_id", "sense_id"], [(answer.id, key) for key in sense_ids])
+            insert(Answer.senses.through, ["answer_id", "sense_id"], [(answer.id, one) for one in sense_ids])
     return answer.id
 
 

@@ -75,7 +75,8 @@ def _without_edits() -> Iterator[None]:
         yield
 
 
-def _delete_instances(instance_ids: list[int]) -> None:
+def delete_instances(instance_ids: list[int]) -> None:
+    """With the sentences that no other instance has."""
     instances = Instance.objects.filter(id__in=among(instance_ids))
     sentences = among(set(instances.values_list("sentence", flat=True)))
     instances.only("id").delete()
@@ -90,12 +91,14 @@ def _thin_out(corpus: Corpus) -> None:
             edits = Edit.objects.filter(kind__in=OF_INSTANCES, subject__in=ids)
             if edits.exists() or Assignment.objects.filter(instance__in=ids).exists():
                 return
-            _delete_instances(batch)
+            delete_instances(batch)
         give_way()
 
 
-def _check(thing: Inventory | Corpus, outcome: str, *, jobs: bool = True) -> None:
-    running = Job.objects.filter(state=Job.State.RUNNING) if jobs else Job.objects.none()
+def _check(thing: Inventory | Corpus, *, begun: bool = False) -> None:
+    """Once the deletion has `begun`, a job that has started since is no obstacle."""
+    outcome = "was only partly deleted" if begun else "was not deleted"
+    running = Job.objects.none() if begun else Job.objects.filter(state=Job.State.RUNNING)
     if reasons := [*obstacles(thing), *_named("jobs that may be using it are running", running)]:
         raise RefusedError(f"The {thing._meta.verbose_name} {thing} {outcome}, because {'; '.join(reasons)}.")
 
@@ -106,16 +109,16 @@ def delete(actor: Actor, thing: Inventory | Corpus) -> None:
     what = f"the {thing._meta.verbose_name} {thing}"
     if large := isinstance(thing, Corpus) and thing.instances.all()[BATCH:].exists():
         with _without_edits():
-            _check(thing, "was not deleted")
+            _check(thing)
             thing.inventories.clear()
             record(actor, f"Began to delete {what}")
         _thin_out(thing)
     with _without_edits():
-        _check(thing, "was only partly deleted" if large else "was not deleted", jobs=not large)
+        _check(thing, begun=large)
         if isinstance(thing, Corpus):
             for document in Document.objects.filter(population__corpus=thing):
                 document.text.delete(save=False)
-            _delete_instances(list(thing.instances.values_list("id", flat=True)))
+            delete_instances(list(thing.instances.values_list("id", flat=True)))
         thing.delete()
         record(actor, f"Deleted {what}")
 

@@ -38,14 +38,13 @@ def _most_tags(backlog: Backlog, fit: Fit | None) -> int:
 
 def _retrain(backlog: Backlog) -> None:
     inventory, preposition = backlog.inventory, backlog.preposition
+    alike = Job.objects.filter(subject__model=inventory.live_model, subject__preposition=preposition)
+    if alike.filter(state=Job.State.RUNNING).exists():
+        return
     corpora = list(inventory.corpora.all())
     fit = Fit.objects.filter(model__name=inventory.live_model, preposition=preposition, current=True).first()
-    if training.learnable(Scope(OPERATOR, inventory, corpora, preposition))[
-        _most_tags(backlog, fit) :
-    ].exists():
-        return
-    alike = Job.objects.filter(subject__model=inventory.live_model, subject__preposition=preposition)
-    if alike.filter(state=Job.State.RUNNING).exists() or not backlog.delete()[0]:
+    tags = training.learnable(Scope(OPERATOR, inventory, corpora, preposition))
+    if tags[_most_tags(backlog, fit) :].exists() or not backlog.delete()[0]:
         return
     alike.filter(state=Job.State.DONE, subject__unasked=True).delete()  # or they would bury all others
     recipe = fit.recipe if fit and fit.recipe in RECIPES else DEFAULT_RECIPE

@@ -19,12 +19,12 @@ from annotations.models import (
     Release,
     Role,
     Sense,
-    Sentence,
     Tag,
 )
 from annotations.permissions import OPERATOR, Actor
 from annotations.services import experiment_files, jobs
 from annotations.services.catalogue import record
+from annotations.services.deleting import delete_instances
 from annotations.services.importing import Contents, write_contents
 from annotations.services.parsing import plan_parse
 
@@ -99,10 +99,9 @@ def remove(actor: Actor) -> None:
             jobs.end(job_id, Job.State.CANCELLED)
         for fit in Fit.objects.filter(model__inventory=starter):
             fit.discard_files()
-        sentences = list(Instance.objects.filter(corpus__name=NAME).values_list("sentence", flat=True))
         named = [value for one in starter.experiments.all() for value in one.settings.values()]
         starter.delete()
         experiment_files.discard(named)
+        delete_instances(list(Instance.objects.filter(corpus__name=NAME).values_list("id", flat=True)))
         Corpus.objects.filter(name=NAME).delete()
-        Sentence.objects.filter(id__in=sentences, instances=None).delete()
         record(actor, "Removed the starter data")
