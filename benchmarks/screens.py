@@ -99,11 +99,7 @@ def build(site: Site, data: Path, instances: Iterable[InstanceRecord]) -> dict[s
 
 
 def _getter(client: Client, path: str) -> Callable[[int], object]:
-    def get(number: int) -> None:
-        response = client.session.get(client.site.url + path, allow_redirects=False)
-        assert response.status_code == 200, f"{path}: {response.status_code}"
-
-    return get
+    return lambda number: client.page(path)
 
 
 def time_screens(site: Site) -> dict[str, object]:

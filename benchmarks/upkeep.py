@@ -50,10 +50,6 @@ class Timer:
             figures["slowest tag, s"] = tagging.result()
 
 
-def _page(browser: Client, path: str) -> None:
-    browser.session.get(browser.site.url + path, allow_redirects=False).raise_for_status()
-
-
 def _team(api: Client, people: dict[str, Client], timed: Timer) -> None:
     with timed("divide 5,000 between two"):
         api.post("batches/", preposition="of", people=list(people), size=5000)
@@ -65,7 +61,7 @@ def _team(api: Client, people: dict[str, Client], timed: Timer) -> None:
         with timed("judge 500"):
             person.post(f"batches/{batch}/judgements/", instances=[one["id"] for one in own], senses=[label])
     with timed("instances of *over* during the round"):
-        _page(person, "/instances/pdep/over")
+        person.page("/instances/pdep/over")
     api.post(f"batches/{batch}/close/")
     pages = {
         "team": "/team/pdep/",
@@ -74,7 +70,7 @@ def _team(api: Client, people: dict[str, Client], timed: Timer) -> None:
     }
     for name, path in pages.items():
         with timed(name):
-            _page(api, path)
+            api.page(path)
 
 
 def _reshaping(api: Client, timed: Timer) -> None:
@@ -98,7 +94,7 @@ def _mapping(api: Client, timed: Timer) -> None:
         files = {"file": ("links.csv", table.getvalue())}
         api.session.post(f"{api.site.url}/api/v1/mappings/table/", pair, files=files).raise_for_status()
     with timed("the mapping's page"):
-        _page(api, "/mappings/pdep/mapped/")
+        api.page("/mappings/pdep/mapped/")
 
 
 def _copies(site: Site, api: Client, timed: Timer) -> None:

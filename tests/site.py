@@ -113,6 +113,11 @@ class Client:
     def post(self, path: str, **body: Any) -> Any:
         return self._call("POST", path, json=body)
 
+    def page(self, path: str) -> None:
+        """Load any address of the site. A redirect, as to the sign-in page, is a failure."""
+        response = self.session.get(self.site.url + path, allow_redirects=False)
+        assert response.status_code == 200, f"{path}: {response.status_code}"
+
     def finished(self, job_id: int, seconds: float = 300) -> Any:
         def ended() -> Any:
             job = self.get(f"jobs/{job_id}/")
