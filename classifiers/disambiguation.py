@@ -17,12 +17,30 @@ from classifiers.text.parses import Parse
 POOLED = ""
 """The key of the classifier that serves every preposition without one of its own."""
 BATCH = 500
+"""Sentences. A longer text is read in stretches of so many, and the confidence is adapted to each."""
 
 Text = str | Iterable[str]
 """A text, whole or in pieces, such as the lines of an open file."""
 
 _ONE_AT_A_TIME = threading.Lock()
 """A process has one parser, which is not safe to share among threads."""
+
+
+def _batches(texts: Iterable[Text]) -> Iterator[list[tuple[int, Excerpt]]]:
+    """The sentences, each with its text's index. Where a text is cut does not depend on the other texts."""
+    batch: list[tuple[int, Excerpt]] = []
+    for index, text in enumerate(texts):
+        sentences = streamed_sentences([text] if isinstance(text, str) else text)
+        while stretch := list(islice(sentences, BATCH)):
+            if len(batch) + len(stretch) > BATCH:
+                yield batch
+                batch = []
+            batch += [(index, Excerpt(sentence, start, start + len(sentence))) for start, sentence in stretch]
+            if len(batch) == BATCH:
+                yield batch
+                batch = []
+    if batch:
+        yield batch
 
 
 class Disambiguator:
@@ -52,12 +70,7 @@ class Disambiguator:
             raise ValueError(f"{roles.name} is no model of roles: each preposition has its own senses there.")
         if isinstance(texts, str):
             raise TypeError("Give a list of texts, even if there is only one.")
-        waiting = (
-            (index, Excerpt(sentence, start, start + len(sentence)))
-            for index, text in enumerate(texts)
-            for start, sentence in streamed_sentences([text] if isinstance(text, str) else text)
-        )
-        while batch := list(islice(waiting, BATCH)):
+        for batch in _batches(texts):
             with _ONE_AT_A_TIME:
                 readings = list(self._read(batch, roles))
             yield from readings
@@ -78,8 +91,14 @@ class Disambiguator:
             for parsed, own in zip(parses, spots, strict=True)
             for spot in own
         ]
-        rankings = self._rank(contexts)
-        role_rankings = roles._rank(contexts) if roles else {}
+        # Words that may be no prepositions, such as infinitive "to", would distort the senses' shares.
+        texts = [
+            index if spot.is_prepositional else None
+            for (index, _), own in zip(batch, spots, strict=True)
+            for spot in own
+        ]
+        rankings = self._rank(contexts, texts)
+        role_rankings = roles._rank(contexts, texts) if roles else {}
 
         first_row = 0
         for (index, sentence), own in zip(batch, spots, strict=True):
@@ -90,7 +109,7 @@ class Disambiguator:
                 reading = self._reading(index, sentence, contexts[row], rankings.get(row))
                 yield reading._replace(role=roles._role(role_rankings[row])) if roles else reading
 
-    def _rank(self, contexts: Sequence[Context]) -> dict[int, Ranking]:
+    def _rank(self, contexts: Sequence[Context], texts: Sequence[int | None]) -> dict[int, Ranking]:
         """Rank each context that a classifier serves. The keys are positions in `contexts`."""
         served = defaultdict(list)
         for row, context in enumerate(contexts):
@@ -117,7 +136,8 @@ class Disambiguator:
                 examples = Examples.of(own, vectors[classifier.encoder][rows] if classifier.encoder else None)
             else:
                 examples = examples_at(context[:4] for context in own)
-            rankings.update(zip(rows, classifier.rank(examples), strict=True))
+            ranked = classifier.rank(examples, [texts[row] for row in rows])
+            rankings.update(zip(rows, ranked, strict=True))
         return rankings
 
     def _outcome(self, label: str) -> LabelMeaning:

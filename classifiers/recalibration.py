@@ -19,4 +19,8 @@ def calibrated_on(classifier: Classifier, rows: Sequence[int]) -> Classifier:
     scores = classifier.trial.scores()[list(rows)]
     shares = classifier.trial.shares[list(rows)]
     untried = classifier.calibration._replace(power=USUAL.power)
-    return replace(classifier, calibration=untried.fitted(scores, shares, untried.novelty))
+    return replace(
+        classifier,
+        calibration=untried.fitted(scores, shares, untried.novelty),
+        profile=classifier.profile.moved_towards(scores) if classifier.profile else None,
+    )

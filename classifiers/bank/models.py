@@ -17,7 +17,7 @@ from classifiers.recipes import Background, Examples, Recipe
 from classifiers.recipes.examples import context_at
 from classifiers.text.parses import Parse
 
-VERSION = 1
+VERSION = 2
 """Raise this whenever the same sentences would give another classifier, so that it is made again."""
 CLASSIFIER, PARSES, VECTORS = "classifier.npz", "parses.json", "vectors.bin"
 

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from classifiers.recipes import calibration
+from classifiers.recipes.adaptation import ScoreProfile
 from classifiers.recipes.calibration import Calibration, Matrix
 from classifiers.recipes.cue_space import CueSpace
 from classifiers.recipes.folds import HeldOutScores, Rows, copies, shuffle_into_folds
@@ -64,7 +65,13 @@ def train(
     space, design = CueSpace.fit(examples, encoder, 1 if exact else 2, MOST_WEIGHTS // len(names))
     if exact:
         solution, scores = solve_exactly(design, targets, ridges, groups)
-        rows, scores = np.arange(own), scores[:own]
+        scores, background_scores = np.split(scores, [own])
+        profile = (
+            ScoreProfile.of(background_scores).moved_towards(scores)
+            if background
+            else ScoreProfile.of(scores)
+        )
+        rows = np.arange(own)
         trial = TrainingScores(shares[:own], scores.copy)
     else:
 
@@ -76,11 +83,13 @@ def train(
         folds = shuffle_into_folds(copies(examples.take(range(own))), seed)
         validation = HeldOutScores(folds, (own, len(names)), score)
         rows, scores = validation.sample(CALIBRATION_CASES)
+        profile = ScoreProfile.of(scores)
         solution = solve_iteratively(design, targets, ridges)
         trial = TrainingScores(shares[:own], validation.scores)
 
     calibrated = USUAL.fitted(scores, shares[rows], novelty)
-    return LinearClassifier(names, *_compact(space, solution.weights), solution.intercepts, calibrated, trial)
+    kept_space, kept_weights = _compact(space, solution.weights)
+    return LinearClassifier(names, kept_space, kept_weights, solution.intercepts, calibrated, trial, profile)
 
 
 def _compact(space: CueSpace, weights: Matrix) -> tuple[CueSpace, NDArray[np.float16]]:

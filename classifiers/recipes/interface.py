@@ -67,7 +67,7 @@ class Ranking(NamedTuple):
     lead: float
     """The best score minus the runner-up's. It is 0 where the classifier has nothing to go on."""
     confidence: float
-    """The probability that the label is right, on text like that of the training instances."""
+    """The probability that the label is right."""
     runner_up_confidence: float
 
 
@@ -110,7 +110,11 @@ class Classifier(Protocol):
     @property
     def needs_contexts(self) -> bool: ...
 
-    def rank(self, examples: Examples) -> list[Ranking]: ...
+    def rank(self, examples: Examples, texts: Sequence[int | None] | None = None) -> list[Ranking]:
+        """`texts` numbers the text or corpus of each instance, so that the confidence is adapted to it.
+
+        An instance whose text is None is ranked by itself. No label depends on `texts`.
+        """
 
     def held_out(self) -> list[HeldOutRanking]:
         """A ranking for each training instance. A classifier that was loaded from bytes cannot give them."""

@@ -3,7 +3,7 @@
 import io
 import json
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from heapq import nlargest
 from operator import attrgetter
@@ -12,6 +12,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from classifiers.recipes.adaptation import ScoreProfile
 from classifiers.recipes.calibration import Calibration, Matrix
 from classifiers.recipes.cue_space import CueSpace
 from classifiers.recipes.designs import Design
@@ -46,6 +47,8 @@ class LinearClassifier:
     intercepts: Matrix
     calibration: Calibration
     trial: TrainingScores | None = None
+    profile: ScoreProfile | None = None
+    """Without one, the confidence is not adapted to a text."""
 
     @classmethod
     def uninformed(cls, labels: tuple[str, ...], shares: Matrix, novelty: float) -> Self:
@@ -75,16 +78,23 @@ class LinearClassifier:
     def needs_contexts(self) -> bool:
         return self.space.needs_contexts
 
-    def rank(self, examples: Examples) -> list[Ranking]:
-        return self._rankings(self._scores(self.space.place(examples)))
+    def rank(self, examples: Examples, texts: Sequence[int | None] | None = None) -> list[Ranking]:
+        scores = self._scores(self.space.place(examples))
+        probabilities = self.calibration.probabilities(scores)
+        if texts is not None and len(texts) != len(scores):
+            raise ValueError(f"There are {len(scores)} instances, but texts for {len(texts)}.")
+        if texts is not None and self.profile:
+            probabilities = self.profile.adapt(probabilities, scores, texts)
+        return self._rankings(scores, probabilities)
 
     def held_out(self) -> list[HeldOutRanking]:
         if self.trial is None:
             raise ValueError("A stored classifier does not keep its held-out rankings. Train it again.")
         scores, found = self.trial.scores(), list[HeldOutRanking]()
         for rows in _batches(len(scores)):
-            given = (self.calibration.probabilities(scores[rows]) * (self.trial.shares[rows] > 0)).sum(axis=1)
-            found += map(HeldOutRanking, self._rankings(scores[rows]), given.tolist())
+            probabilities = self.calibration.probabilities(scores[rows])
+            given = (probabilities * (self.trial.shares[rows] > 0)).sum(axis=1)
+            found += map(HeldOutRanking, self._rankings(scores[rows], probabilities), given.tolist())
         return found
 
     def reasons(self, examples: Examples, training: Examples | None = None) -> list[Reasons]:
@@ -101,10 +111,9 @@ class LinearClassifier:
         scores[design.squared_lengths() == 0] = 0
         return scores
 
-    def _rankings(self, scores: Matrix) -> list[Ranking]:
-        probabilities = self.calibration.probabilities(scores).tolist()
+    def _rankings(self, scores: Matrix, probabilities: NDArray[np.float64]) -> list[Ranking]:
         if len(self.labels) == 1:
-            return [Ranking(self.commonest, None, 0.0, only, 0.0) for (only,) in probabilities]
+            return [Ranking(self.commonest, None, 0.0, only, 0.0) for (only,) in probabilities.tolist()]
         return [
             Ranking(
                 self.labels[best],
@@ -113,7 +122,9 @@ class LinearClassifier:
                 odds[best],
                 odds[second],
             )
-            for (best, second), row, odds in zip(_best_two(scores), scores, probabilities, strict=True)
+            for (best, second), row, odds in zip(
+                _best_two(scores), scores, probabilities.tolist(), strict=True
+            )
         ]
 
     def _heaviest(self, design: Design, row: int, best: int, second: int) -> list[Reason]:
@@ -136,7 +147,13 @@ class LinearClassifier:
     def to_bytes(self) -> bytes:
         """An `.npz` file. The names are JSON, since NumPy would pad each to the length of the longest."""
         space, arrays = self.space.stored()
-        header = {"format": FORMAT, "labels": self.labels, "calibration": self.calibration, "space": space}
+        header = {
+            "format": FORMAT,
+            "labels": self.labels,
+            "calibration": self.calibration,
+            "profile": self.profile,
+            "space": space,
+        }
         arrays |= {"weights": self.weights, "intercepts": self.intercepts}
         file = io.BytesIO()
         np.savez_compressed(file, header=np.frombuffer(json.dumps(header).encode(), np.uint8), **arrays)
@@ -157,6 +174,7 @@ class LinearClassifier:
                     arrays["weights"],
                     arrays["intercepts"],
                     Calibration(*header["calibration"]),
+                    profile=ScoreProfile(*header["profile"]) if header.get("profile") else None,
                 )
         except (EOFError, KeyError, TypeError, ValueError, zipfile.BadZipFile) as error:
             raise ValueError(

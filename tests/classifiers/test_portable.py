@@ -63,6 +63,20 @@ def test_a_classifier_is_not_loaded_until_its_preposition_is_met(stored):
         list(model.disambiguate(["It grew in May."]))
 
 
+def test_confidence_is_adapted_to_each_text_whatever_texts_come_before_it(path, monkeypatch):
+    monkeypatch.setattr("classifiers.disambiguation.BATCH", 6)
+    model = read_model(path)
+
+    def confidences(*texts):
+        readings = model.disambiguate(texts)
+        return [reading.confidence for reading in readings if reading.text_index == len(texts) - 1]
+
+    times = " ".join(f"It grew over the {noun}." for noun in ("month", *TIMES))
+    assert confidences(times)[0] > confidences("It grew over the month.")[0]
+    for count in (1, 3, 6, 7):
+        assert confidences("It grew over the gate. " * count, times) == pytest.approx(confidences(times))
+
+
 def test_a_neural_classifier_gets_its_vectors():
     stored = neural_recipe(SMALL_MODEL).fit(over(*TIMES, *PLACES, encoder=SMALL_ENCODER), LABELS).to_bytes()
     readings = Disambiguator("garden", {"over": stored}, [], {}).disambiguate(["It grew over the month."])

@@ -58,7 +58,8 @@ def _predictions(
         encoding.fetch(classifier.encoder, progress)
     occurrences = Occurrence.objects.filter(id__in=among(occurrence_ids))
     rows = list(occurrences.values_list("id", "sentence__text", "start", "end"))
-    rankings = classifier.rank(_examples(classifier, preposition, [row[1:] for row in rows]))
+    one_text = [0] * len(rows)
+    rankings = classifier.rank(_examples(classifier, preposition, [row[1:] for row in rows]), one_text)
     return {row[0]: (int(best.label), best.confidence) for row, best in zip(rows, rankings, strict=True)}
 
 

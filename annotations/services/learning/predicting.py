@@ -96,8 +96,9 @@ class Predictor:
         order = teaching_order(self.classifier, open_data, LESSONS) if teach else []
         lessons = {untagged[position]: place for place, position in enumerate(order)}
         tags = answer_texts(target.answer for target in targets)
+        rankings = self.classifier.rank(data, [target.corpus for target in targets])
         output = PredictionRows()
-        for row, (target, ranking) in enumerate(zip(targets, self.classifier.rank(data), strict=True)):
+        for row, (target, ranking) in enumerate(zip(targets, rankings, strict=True)):
             seen = (target.sentence, target.start) in self._seen
             why = reasons.get(row)
             if why and target.id in self.described:
