@@ -13,13 +13,14 @@ from classifiers.recipes.calibration import Calibration, Matrix
 from classifiers.recipes.cue_space import CueSpace
 from classifiers.recipes.folds import HeldOutScores, Rows, copies, shuffle_into_folds
 from classifiers.recipes.interface import Background, Examples, Labels
-from classifiers.recipes.least_squares import solve_exactly, solve_iteratively
+from classifiers.recipes.least_squares import NO_FOCUS, Focus, solve_exactly, solve_iteratively
 from classifiers.recipes.linear import LinearClassifier, TrainingScores
 from classifiers.recipes.shares import label_shares
 
 USUAL = Calibration(power=2.7, floor=0.0, softness=0.12)
-HALVING_TAGS = 50
-"""With this many tags, an instance of the background counts for half of one."""
+BACKGROUND_WEIGHT = 0.4
+FOCUS_TAGS = 50
+"""With this many tags of full weight, the focus on them has half of its strength."""
 CALIBRATION_CASES = 1000
 WEIGHT_STEP = 1 / 64
 MOST_WEIGHTS = 100_000_000
@@ -45,12 +46,12 @@ def train(
     own = len(labels)
     counts_for = np.array([1] * own if weights is None else weights, np.float32)
     if background:
-        fading = HALVING_TAGS / (HALVING_TAGS + counts_for.sum())
-        counts_for = np.concatenate([counts_for, np.full(len(background.labels), fading, np.float32)])
+        counts_for = np.append(counts_for, np.full(len(background.labels), BACKGROUND_WEIGHT, np.float32))
         examples = examples.joined(background.examples)
         labels = [*labels, *background.labels]
         balance = 0.0  # its labels' shares are flatter than those of real text already
     ridges = ridge / counts_for
+    focus = _focus(counts_for)
 
     names, shares = label_shares(labels)
     groups = copies(examples)
@@ -64,7 +65,7 @@ def train(
     # Among very many instances, the features that occur once would be most of the model's size.
     space, design = CueSpace.fit(examples, encoder, 1 if exact else 2, MOST_WEIGHTS // len(names))
     if exact:
-        solution, scores = solve_exactly(design, targets, ridges, groups)
+        solution, scores = solve_exactly(design, targets, ridges, groups, focus)
         scores, background_scores = np.split(scores, [own])
         profile = (
             ScoreProfile.of(background_scores).moved_towards(scores)
@@ -77,19 +78,25 @@ def train(
 
         def score(kept: Rows, held: Rows) -> Matrix:
             kept = np.concatenate([kept, np.arange(own, len(design))])
-            fitted = solve_iteratively(design.take(kept), targets[kept], ridges[kept])
+            fitted = solve_iteratively(design.take(kept), targets[kept], ridges[kept], focus.among(kept))
             return design.take(held).times(fitted.weights) + fitted.intercepts
 
         folds = shuffle_into_folds(copies(examples.take(range(own))), seed)
         validation = HeldOutScores(folds, (own, len(names)), score)
         rows, scores = validation.sample(CALIBRATION_CASES)
         profile = ScoreProfile.of(scores)
-        solution = solve_iteratively(design, targets, ridges)
+        solution = solve_iteratively(design, targets, ridges, focus)
         trial = TrainingScores(shares[:own], validation.scores)
 
     calibrated = USUAL.fitted(scores, shares[rows], novelty)
     kept_space, kept_weights = _compact(space, solution.weights)
     return LinearClassifier(names, kept_space, kept_weights, solution.intercepts, calibrated, trial, profile)
+
+
+def _focus(counts_for: Matrix) -> Focus:
+    """On the instances of full weight, if there are lighter ones too."""
+    rows = np.flatnonzero(counts_for >= 1)
+    return Focus(rows, len(rows) / (len(rows) + FOCUS_TAGS)) if len(rows) < len(counts_for) else NO_FOCUS
 
 
 def _compact(space: CueSpace, weights: Matrix) -> tuple[CueSpace, NDArray[np.float16]]:

@@ -55,7 +55,7 @@ class Examples(NamedTuple):
 
 
 class Background(NamedTuple):
-    """Teaching material, such as the example bank. It counts for less as there are more tags."""
+    """Teaching material, such as the example bank. Tags outweigh it, the more so as there are more."""
 
     examples: Examples
     labels: Labels
@@ -164,8 +164,9 @@ class Recipe:
     ) -> Classifier:
         """Train on instances that each have one label, or several as alternatives.
 
-        `weights` says how much each counts, where 1 is usual. With a background there need be no instances.
-        It is never held out, and takes no part in calibrating the confidence.
+        `weights` says how much each counts, where 1 is usual. Less than 1 marks an instance of another kind
+        than those to be predicted. With a background there need be no instances. It is never held out, and
+        the confidence's power is not fitted to it.
         """
         if len(labels) != len(examples.words):
             raise ValueError(f"There are {len(examples.words)} instances, but labels for {len(labels)}.")

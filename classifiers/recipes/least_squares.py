@@ -9,6 +9,7 @@ from scipy.linalg import lapack
 
 from classifiers.recipes.calibration import Matrix
 from classifiers.recipes.designs import Design
+from classifiers.recipes.folds import Rows
 
 Operator = Callable[[Matrix], Matrix]
 Ridge = float | Matrix
@@ -27,14 +28,43 @@ class Solution(NamedTuple):
     intercepts: Matrix
 
 
+class Focus(NamedTuple):
+    """The instances that are most like those to be predicted.
+
+    They get a second set of weights, which the others cannot pull on (Daumé III, 2007). The solution is the
+    sum of the two sets. They get no second intercept, which a few corrections would drag over all instances.
+    """
+
+    rows: Rows
+    strength: float
+    """At 1 the second set is as free as the first."""
+
+    def stressed(self, duals: Matrix) -> Matrix:
+        """The coefficients that give the sum of the two sets."""
+        coefficients = duals.copy()
+        coefficients[self.rows] *= 1 + self.strength
+        return coefficients
+
+    def among(self, kept: Rows) -> "Focus":
+        """
+        >>> Focus(np.array([1, 2]), 0.5).among(np.array([0, 2, 3])).rows.tolist()
+        [1]
+        """
+        return Focus(np.flatnonzero(np.isin(kept, self.rows)), self.strength)
+
+
+NO_FOCUS = Focus(np.zeros(0, np.intp), 0.0)
+
+
 def solve_exactly(
-    design: Design, targets: Matrix, ridge: Ridge, groups: Sequence[Sequence[int]]
+    design: Design, targets: Matrix, ridge: Ridge, groups: Sequence[Sequence[int]], focus: Focus = NO_FOCUS
 ) -> tuple[Solution, Matrix]:
     """The solution, and each instance's scores had its group been left out. Time is cubic in the instances.
 
     With A the regularised Gram matrix and α = A⁻¹y, leaving out the rows g gives y[g] − (A⁻¹[g, g])⁻¹α[g].
     """
     gram = design.products(design)
+    gram[np.ix_(focus.rows, focus.rows)] *= 1 + focus.strength
     gram += 1
     gram[np.diag_indices_from(gram)] += ridge
     # The transpose of a symmetric matrix is the same matrix in LAPACK's order, which saves a copy.
@@ -49,17 +79,20 @@ def solve_exactly(
     held_out = targets - duals / np.vecdot(root.T, root.T)[:, None]
     for rows in (list(group) for group in groups if len(group) > 1):
         held_out[rows] = targets[rows] - np.linalg.solve(root[:, rows].T @ root[:, rows], duals[rows])
-    return Solution(design.weighted_sums(duals), duals.sum(axis=0)), held_out
+    return Solution(design.weighted_sums(focus.stressed(duals)), duals.sum(axis=0)), held_out
 
 
-def solve_iteratively(design: Design, targets: Matrix, ridge: Ridge) -> Solution:
+def solve_iteratively(design: Design, targets: Matrix, ridge: Ridge, focus: Focus = NO_FOCUS) -> Solution:
     """Nearly the same solution by conjugate gradients, in time and memory that are linear in the instances.
 
     SciPy's solvers take one label at a time, and so would read the whole design once for each.
     """
+    focused = design.take(focus.rows)
 
     def gram_times(columns: Matrix) -> Matrix:
         product: Matrix = design.times(design.weighted_sums(columns)) + columns.sum(axis=0)
+        if len(focused):
+            product[focus.rows] += focus.strength * focused.times(focused.weighted_sums(columns[focus.rows]))
         return product + np.asarray(ridge, np.float32).reshape(-1, 1) * columns
 
     precondition = _preconditioner(gram_times, len(design))
@@ -68,7 +101,7 @@ def solve_iteratively(design: Design, targets: Matrix, ridge: Ridge) -> Solution
     for start in range(0, targets.shape[1], LABELS_AT_ONCE):
         labels = slice(start, start + LABELS_AT_ONCE)
         duals = _conjugate_gradients(gram_times, precondition, targets[:, labels].copy())
-        weights[:, labels] = design.weighted_sums(duals)
+        weights[:, labels] = design.weighted_sums(focus.stressed(duals))
         intercepts[labels] = duals.sum(axis=0)
     return Solution(weights, intercepts)
 

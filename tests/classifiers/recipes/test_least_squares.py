@@ -6,7 +6,7 @@ from scipy import sparse
 from sklearn.linear_model import Ridge
 
 from classifiers.recipes.designs import Design
-from classifiers.recipes.least_squares import LABELS_AT_ONCE, solve_exactly, solve_iteratively
+from classifiers.recipes.least_squares import LABELS_AT_ONCE, Focus, solve_exactly, solve_iteratively
 
 RIDGE = 0.5
 GROUPS = [[0, 5, 9], [1, 2], *([row] for row in (3, 4, 6, 7, 8, *range(10, 30)))]
@@ -37,6 +37,23 @@ def test_held_out_scores_are_those_of_a_fit_without_the_group(seed, group):
     without = Ridge(RIDGE, fit_intercept=False).fit(np.delete(plain, group, 0), np.delete(targets, group, 0))
     _, held_out = solve_exactly(design, targets, RIDGE, GROUPS)
     assert held_out[group] == pytest.approx(without.predict(plain[group]), abs=1e-3)
+
+
+@given(seeds, st.floats(0, 1))
+def test_a_focus_is_ridge_regression_with_a_second_copy_of_its_rows_columns(seed, strength):
+    design, plain, targets = problem(seed)
+    focus = Focus(np.arange(0, 30, 3), strength)
+    copy = np.zeros((30, design.width))
+    copy[focus.rows] = strength**0.5 * plain[focus.rows, :-1]
+    doubled = np.hstack([plain, copy])
+    expected, second = np.split(Ridge(RIDGE, fit_intercept=False).fit(doubled, targets).coef_.T, [25])
+    expected[:-1] += strength**0.5 * second
+
+    solution, held_out = solve_exactly(design, targets, RIDGE, GROUPS, focus)
+    assert np.vstack(solution) == pytest.approx(expected, abs=1e-3)
+    assert np.vstack(solve_iteratively(design, targets, RIDGE, focus)) == pytest.approx(expected, abs=0.03)
+    without = Ridge(RIDGE, fit_intercept=False).fit(np.delete(doubled, 3, 0), np.delete(targets, 3, 0))
+    assert held_out[[3]] == pytest.approx(without.predict(doubled[[3]]), abs=1e-3)
 
 
 def test_iteration_reaches_the_exact_scores_where_there_are_more_instances_than_flattened_axes():
