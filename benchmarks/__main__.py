@@ -10,6 +10,7 @@ from pathlib import Path
 
 from benchmarks.models import (
     accuracy,
+    confidence,
     feature_tables,
     governors,
     hidden_senses,
@@ -31,6 +32,7 @@ BENCHMARKS: dict[str, Callable[[Path, Path], Mapping[str, object]]] = {
     "pipeline": pipeline.measure,
     "accuracy": accuracy.measure,
     "ordinary": ordinary.measure,
+    "confidence": confidence.measure,
     "reading": reading.measure,
     "intake": intake.measure,
     "texts": intake.measure_reading,

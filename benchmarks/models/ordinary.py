@@ -1,79 +1,29 @@
 """The built-in model on text that it has not seen: from raw text, and then with SemEval's tags added."""
 
-import csv
 import random
-import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
+from itertools import accumulate
 from pathlib import Path
-from typing import NamedTuple
 
 import pdep
-from annotations.formats.core.records import BoxRecord, InstanceRecord
-from benchmarks.core.corpora import records, semeval
+from benchmarks.models.tagged_uses import (
+    BEST,
+    SURE,
+    Given,
+    TaggedUse,
+    bank_of,
+    by_preposition,
+    percent,
+    reviews,
+    running_text,
+    semeval_uses,
+    with_a_choice,
+)
 from classifiers.bank.entries import NO_PREPOSITION
-from classifiers.bank.models import BankModel
-from classifiers.encoding import encode
-from classifiers.parsing import parse
 from classifiers.readings import Reading
-from classifiers.recipes import RECIPES, Background, Examples
-from classifiers.recipes.examples import context_at
+from classifiers.recipes import Examples
 
-SURE = 0.9
 FEW = 100  # tags for each preposition
-IN_REVIEWS = ("of", "in", "on", "for", "to", "with", "from", "at", "as", "by", "about", "over")
-BEST = RECIPES["best"]
-
-
-class TaggedUse(NamedTuple):
-    preposition: str
-    sentence: str
-    start: int
-    right: frozenset[str]
-    """The senses that count as right."""
-
-
-def running_text(data: Path, name: str) -> list[TaggedUse]:
-    with (data / "running-text" / f"{name}.csv").open(encoding="utf-8", newline="") as file:
-        return [
-            TaggedUse(
-                row["preposition"], row["sentence"], int(row["offset"]), frozenset(row["sense"].split())
-            )
-            for row in csv.DictReader(file)
-        ]
-
-
-def semeval_uses(data: Path, *parts: str) -> list[TaggedUse]:
-    """The test's answers are in files of their own."""
-    keys = {}
-    for path in (data / "semeval2007" / "test-keys").iterdir():
-        for line in filter(str.strip, path.read_text(encoding="utf-8").splitlines()):
-            _, source_id, *senses = line.partition("!!")[0].split()
-            keys[source_id] = senses
-
-    def right(record: InstanceRecord) -> frozenset[str]:
-        return frozenset(record.choice.labels if record.choice else keys.get(record.source_id, ()))
-
-    # One without a target is passed over by every model, and so counts as wrong.
-    uses = (
-        TaggedUse(r.preposition, r.sentence, r.span[0] if r.span else -1, right(r))
-        for r in semeval(data, *parts)
-    )
-    return [use for use in uses if use.right]
-
-
-def reviews(data: Path) -> Iterator[TaggedUse]:
-    """Every sense that has the use's supersense is right."""
-    senses = defaultdict(set)
-    for box in records(data / "pdep" / "prepprops.sql"):
-        if isinstance(box, BoxRecord):
-            for supersense in re.split("[,;]", str(box.fields.get("supersense", ""))):
-                senses[box.preposition, supersense.strip()].add(box.label)
-    for line in (data / "reviews-supersenses" / "psst-tokens.tsv").read_text(encoding="utf-8").splitlines():
-        _, preposition, supersense, marked = line.split("\t")
-        if preposition in IN_REVIEWS:
-            right = frozenset(senses[preposition, supersense])
-            yield TaggedUse(preposition, marked.replace("|", ""), marked.index("|"), right)
 
 
 def read_raw(uses: Sequence[TaggedUse]) -> list[Reading | None]:
@@ -85,9 +35,15 @@ def read_raw(uses: Sequence[TaggedUse]) -> list[Reading | None]:
     return [readings.get((index, use.start, use.preposition)) for index, use in enumerate(uses)]
 
 
-def percent(outcomes: Iterable[bool]) -> float | None:
-    listed = list(outcomes)
-    return round(100 * sum(listed) / len(listed), 1) if listed else None
+def read_as_one_text(uses: Sequence[TaggedUse]) -> list[Reading | None]:
+    """The same, with each sentence as a paragraph of one text."""
+    paragraphs = [f"{use.sentence}\n\n" for use in uses]
+    readings = {(one.start, one.preposition): one for one in pdep.disambiguate("".join(paragraphs))}
+    offsets = accumulate(map(len, paragraphs), initial=0)
+    return [
+        readings.get((offset + use.start, use.preposition))
+        for offset, use in zip(offsets, uses, strict=False)
+    ]
 
 
 def raw_figures(uses: Sequence[TaggedUse], readings: Sequence[Reading | None]) -> dict[str, object]:
@@ -107,43 +63,17 @@ def raw_figures(uses: Sequence[TaggedUse], readings: Sequence[Reading | None]) -
     }
 
 
-class Given(NamedTuple):
-    """A preposition's uses, with their targets marked."""
-
-    examples: Examples
-    right: list[frozenset[str]]
-
-
-def by_preposition(uses: Iterable[TaggedUse]) -> dict[str, Given]:
-    groups = defaultdict(list)
-    for use in uses:
-        groups[use.preposition].append(use)
-    given = {}
-    for preposition, own in groups.items():
-        contexts = [
-            context_at(preposition, parsed, use.start, use.start + len(preposition))
-            if use.start >= 0
-            else None
-            for use, parsed in zip(own, parse([use.sentence for use in own]), strict=True)
-        ]
-        examples = Examples.of(contexts, encode(str(BEST.encoder), contexts, every_core=True))
-        given[preposition] = Given(examples, [use.right for use in own])
-    return given
-
-
 def accuracy(
     tests: dict[str, Given], tags: dict[str, Given], most_tags: int | None, bank_step: int
 ) -> float | None:
     """Trained on so many random tags for each preposition, and every `bank_step`th sentence of the bank."""
     outcomes: list[bool] = []
     for preposition, test in tests.items():
-        bank = BankModel(preposition, BEST)
-        rows = range(0, len(bank.sentences), bank_step) if bank_step else range(0)
-        background = Background(bank.examples().take(rows), [[bank.sentences[row][0]] for row in rows])
+        background = bank_of(preposition, bank_step) if bank_step else None
         own = tags.get(preposition, Given(Examples.of([]), []))
         chosen = random.Random(0).sample(range(len(own.right)), len(own.right))[:most_tags]
         labels = [sorted(own.right[row]) for row in chosen]
-        classifier = BEST.fit(own.examples.take(chosen), labels, background=background if rows else None)
+        classifier = BEST.fit(own.examples.take(chosen), labels, background=background)
         rankings = classifier.rank(test.examples)
         outcomes += (ranking.label in right for ranking, right in zip(rankings, test.right, strict=True))
     return percent(outcomes)
@@ -155,6 +85,7 @@ def measure(data: Path, scratch: Path) -> dict[str, object]:
         uses = running_text(data, name)
         readings = read_raw(uses)
         figures[name] = raw_figures(uses, readings)
+        figures[f"{name}, as one text"] = raw_figures(uses, read_as_one_text(uses))
         # Settings were chosen on the odd rows, counted from 1.
         figures[f"{name}, even rows"] = raw_figures(uses[1::2], readings[1::2])
     test = semeval_uses(data, "test")
@@ -162,16 +93,18 @@ def measure(data: Path, scratch: Path) -> dict[str, object]:
 
     in_reviews = by_preposition(reviews(data))
     tests = by_preposition(test)
-    common = by_preposition(
-        use
-        for use in running_text(data, "common")
-        if use.right != {NO_PREPOSITION} and BankModel(use.preposition, BEST).sentences
-    )
+    common = by_preposition(with_a_choice(running_text(data, "common")))
     for step in (8, 4, 2, 1):
         named = {"common": common, "reviews' supersenses": in_reviews, "SemEval's test half": tests}
         figures[f"targets given, 1/{step} of the bank"] = {
             name: accuracy(own, {}, 0, step) for name, own in named.items()
         }
+    # Settings were chosen on the reviews with odd numbers.
+    in_even_reviews = list(reviews(data, even_only=True))
+    figures["reviews with even numbers"] = {
+        "targets given": accuracy(by_preposition(in_even_reviews), {}, 0, 1),
+        "from raw text": raw_figures(in_even_reviews, read_raw(in_even_reviews)),
+    }
 
     train = by_preposition(use for use in semeval_uses(data, "train") if use.start >= 0)
     figures["SemEval's test half, with tags"] = {

@@ -8,7 +8,7 @@ from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
-from benchmarks.models.ordinary import reviews, running_text
+from benchmarks.models.tagged_uses import reviews, running_text
 from classifiers.core.resources import locate
 from tests.site import Site
 

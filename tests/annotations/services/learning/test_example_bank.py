@@ -49,6 +49,12 @@ PEOPLE = [
     "The nurse knelt [beside] the soldier.",
 ]
 COMPARISON = "My troubles seem trivial [beside] hers."
+COMPARISONS = [
+    "Her wage looks small [beside] his.",
+    "This storm was nothing [beside] the last one.",
+    "Our losses are modest [beside] theirs.",
+    "The sequel feels dull [beside] the original.",
+]
 ANOTHER_PERSON = "The girl stood [beside] her uncle."
 SENTENCES = [*PLACES, *PEOPLE, COMPARISON, ANOTHER_PERSON]
 
@@ -235,6 +241,18 @@ def test_the_bank_disputes_a_slip_and_enough_tags_outweigh_it(beside):
     load(*(record(f"{who} stood [beside] {whom}.", "2(1a)") for who in subjects for whom in relatives))
     run(plan_training(OPERATOR, beside.inventory, "pdep-live", [beside.corpus]))
     assert beside.suggested(ANOTHER_PERSON) == "2(1a)"
+
+
+def test_a_suggestions_confidence_is_adapted_to_its_own_corpus(beside):
+    shared = "The new tax seems petty [beside] the old one."
+    for corpus, others in (("places", PLACES + PEOPLE), ("comparisons", COMPARISONS)):
+        load(*(record(sentence, corpus=corpus) for sentence in (shared, *others)))
+    beside.open()
+    suggestions = review.suggestions(beside.scope())
+    copies = Instance.objects.filter(sentence__text__startswith="The new tax")
+    found = {instance.corpus.name: suggestions[instance.id] for instance in copies}
+    assert found["places"].answer.name == found["comparisons"].answer.name == "2(1a)"
+    assert found["places"].confidence < found["comparisons"].confidence
 
 
 def test_the_tags_of_a_finished_corpus_count_for_a_quarter_and_do_not_calibrate(beside):
