@@ -17,7 +17,7 @@ from classifiers.recipes.least_squares import NO_FOCUS, Focus, solve_exactly, so
 from classifiers.recipes.linear import LinearClassifier, TrainingScores
 from classifiers.recipes.shares import label_shares
 
-USUAL = Calibration(power=2.7, floor=0.0, softness=0.12)
+USUAL = Calibration(power=3.0, floor=0.0, softness=0.12)
 BACKGROUND_WEIGHT = 0.4
 FOCUS_TAGS = 50
 """With this many tags of full weight, the focus on them has half of its strength."""
