@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.models.tagged_text import BEST, TaggedText, tagged_texts
+from benchmarks.models.tagged_text import TaggedText, tagged_texts
+from benchmarks.models.tagged_uses import BEST
 from classifiers.recipes import Background, Examples, Labels
 from classifiers.unfamiliar import unfamiliar_groups
 

@@ -7,7 +7,8 @@ from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
-from benchmarks.models.tagged_text import BEST, TaggedText, tagged_texts
+from benchmarks.models.tagged_text import TaggedText, tagged_texts
+from benchmarks.models.tagged_uses import BEST
 from classifiers.analysis.shares import SampleCounts, corrected, from_tags
 from classifiers.recipes import Examples
 

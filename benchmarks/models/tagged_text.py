@@ -7,13 +7,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.core.corpora import semeval
-from classifiers.bank.models import BankModel
+from benchmarks.models.tagged_uses import BEST, bank_of
 from classifiers.encoding import encode
 from classifiers.parsing import parse
-from classifiers.recipes import RECIPES, Background, Examples
+from classifiers.recipes import Background, Examples
 from classifiers.recipes.examples import context_at
 
-BEST = RECIPES["best"]
 MOST = 600  # instances of a preposition
 
 
@@ -38,7 +37,5 @@ def tagged_texts(data: Path) -> list[TaggedText]:
             context_at(preposition, one, *span) for one, span in zip(parse(sentences), spans, strict=True)
         ]
         examples = Examples.of(contexts, encode(str(BEST.encoder), contexts, every_core=True))
-        bank = BankModel(preposition, BEST)
-        background = Background(bank.examples(), [[label] for label, _ in bank.sentences])
-        texts.append(TaggedText(examples, list(labels), background))
+        texts.append(TaggedText(examples, list(labels), bank_of(preposition)))
     return texts

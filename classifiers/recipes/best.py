@@ -67,11 +67,10 @@ def train(
     if exact:
         solution, scores = solve_exactly(design, targets, ridges, groups, focus)
         scores, background_scores = np.split(scores, [own])
-        profile = (
-            ScoreProfile.of(background_scores).moved_towards(scores)
-            if background
-            else ScoreProfile.of(scores)
-        )
+        if len(background_scores):
+            profile = ScoreProfile.of(background_scores).moved_towards(scores)
+        else:
+            profile = ScoreProfile.of(scores)
         rows = np.arange(own)
         trial = TrainingScores(shares[:own], scores.copy)
     else:
