@@ -14,6 +14,7 @@ from annotations.services import steps
 from annotations.services.core import jobs
 from annotations.services.core.answers import Chosen
 from annotations.services.imports.importing import Contents, write_contents
+from annotations.services.learning.keeping_up import keep_up
 from annotations.services.learning.parsing import plan_parse
 from annotations.services.learning.training import plan_training
 from annotations.services.site.people import add, new_token
@@ -60,6 +61,14 @@ def run(plan):
     job = finish(jobs.create(plan, Job.Queue.COMMAND))
     assert job.state == "done", job.message
     return job.result
+
+
+def settle():
+    """Let the supervisor and the workers do all that they would."""
+    keep_up()
+    while job := Job.objects.filter(state="running").first():
+        assert finish(job).state == "done", job.message
+        keep_up()
 
 
 class Sample:

@@ -12,7 +12,7 @@ from classifiers.recipes.adaptation import ScoreProfile
 from classifiers.recipes.calibration import Calibration, Matrix
 from classifiers.recipes.cue_space import CueSpace
 from classifiers.recipes.folds import HeldOutScores, Rows, copies, shuffle_into_folds
-from classifiers.recipes.interface import Background, Examples, Labels
+from classifiers.recipes.interface import FOCUS_WEIGHT, Background, Examples, Labels
 from classifiers.recipes.least_squares import NO_FOCUS, Focus, solve_exactly, solve_iteratively
 from classifiers.recipes.linear import LinearClassifier, TrainingScores
 from classifiers.recipes.shares import label_shares
@@ -20,7 +20,7 @@ from classifiers.recipes.shares import label_shares
 USUAL = Calibration(power=3.0, floor=0.0, softness=0.12)
 BACKGROUND_WEIGHT = 0.4
 FOCUS_TAGS = 50
-"""With this many tags of full weight, the focus on them has half of its strength."""
+"""With this many tags in focus, the focus has half of its strength."""
 CALIBRATION_CASES = 1000
 WEIGHT_STEP = 1 / 64
 MOST_WEIGHTS = 100_000_000
@@ -93,8 +93,8 @@ def train(
 
 
 def _focus(counts_for: Matrix) -> Focus:
-    """On the instances of full weight, if there are lighter ones too."""
-    rows = np.flatnonzero(counts_for >= 1)
+    """On the instances that weigh enough, if there are lighter ones too."""
+    rows = np.flatnonzero(counts_for >= FOCUS_WEIGHT)
     return Focus(rows, len(rows) / (len(rows) + FOCUS_TAGS)) if len(rows) < len(counts_for) else NO_FOCUS
 
 

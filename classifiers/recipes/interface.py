@@ -13,6 +13,9 @@ if TYPE_CHECKING:
 Labels = Sequence[Sequence[str]]
 """For each instance, its label or its alternative labels."""
 
+FOCUS_WEIGHT = 0.5
+"""An instance with a lower weight is taken to be of another kind than those to be predicted."""
+
 
 class Examples(NamedTuple):
     """Instances with their features, factored by word."""
@@ -164,9 +167,8 @@ class Recipe:
     ) -> Classifier:
         """Train on instances that each have one label, or several as alternatives.
 
-        `weights` says how much each counts, where 1 is usual. Less than 1 marks an instance of another kind
-        than those to be predicted. With a background there need be no instances. It is never held out, and
-        the confidence's power is not fitted to it.
+        `weights` says how much each counts, where 1 is usual; see also `FOCUS_WEIGHT`. With a background
+        there need be no instances. It is never held out, and the confidence's power is not fitted to it.
         """
         if len(labels) != len(examples.words):
             raise ValueError(f"There are {len(examples.words)} instances, but labels for {len(labels)}.")

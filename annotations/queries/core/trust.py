@@ -17,5 +17,8 @@ IS_UNCHECKED = Q(answer__isnull=False) & (
 # Only these can say how far a model is to be trusted.
 IS_BY_A_PERSON = Q(answer__isnull=False) & ~IS_UNCHECKED
 
+# By someone who works in this inventory, and so follows its conventions. An imported tag may not.
+IS_GIVEN_HERE = IS_BY_A_PERSON & ~Q(origin=Tag.Origin.IMPORTED)
+
 # A selector for the tags that describe a sense. An editor who pins an example has confirmed its tag.
 CONFIRMED = "is:evidence,pinned"

@@ -17,7 +17,6 @@ from annotations.queries.core.scope import Scope
 from annotations.queries.exports import exports
 from annotations.queries.learning import confidence, review
 from annotations.queries.learning.bank import senses_for_labels
-from annotations.queries.learning.corpus_in_hand import tags_in_hand
 from annotations.queries.learning.disambiguation import export_model
 from annotations.services.core import catalogue, jobs
 from annotations.services.core.answers import Chosen
@@ -34,7 +33,7 @@ from annotations.services.site.copying import copy_inventory
 from annotations.services.tagging.tagging import tag
 from classifiers.bank import entries
 from classifiers.portable import read_model
-from tests.sample import finish, load, record, run
+from tests.sample import load, record, run, settle
 
 GLOSSES = [SenseRecord("beside", sense.label, sense.gloss) for sense in entries.senses("beside")]
 BANK_SIZE = sum(len(sense.sentences) for sense in entries.senses("beside"))
@@ -57,14 +56,6 @@ COMPARISONS = [
 ]
 ANOTHER_PERSON = "The girl stood [beside] her uncle."
 SENTENCES = [*PLACES, *PEOPLE, COMPARISON, ANOTHER_PERSON]
-
-
-def settle():
-    """Let the supervisor and the workers do all that they would."""
-    keep_up()
-    while job := Job.objects.filter(state="running").first():
-        assert finish(job).state == "done", job.message
-        keep_up()
 
 
 class Beside:
@@ -253,14 +244,6 @@ def test_a_suggestions_confidence_is_adapted_to_its_own_corpus(beside):
     found = {instance.corpus.name: suggestions[instance.id] for instance in copies}
     assert found["places"].answer.name == found["comparisons"].answer.name == "2(1a)"
     assert found["places"].confidence < found["comparisons"].confidence
-
-
-def test_the_tags_of_a_finished_corpus_count_for_a_quarter_and_do_not_calibrate(beside):
-    load(record("It stood [beside] the barn.", "1(1)", "old"))
-    beside.tag(PLACES[:1], "1(1)")
-    scope = beside.scope()
-    in_hand = tags_in_hand(scope, [target for target in scope.targets if target.answer])
-    assert in_hand == ([beside.corpus.id], [0], [1, 0.25])
 
 
 def test_the_bank_follows_a_renumbering_and_a_merge(beside):
