@@ -8,10 +8,10 @@ SITES := tests/deployment tests/screens
 # These touch no database, bring their own, or test what a browser or a process does, so they run only on SQLite.
 ONCE := tests/classifiers tests/annotations/formats tests/pdep/management \
 	$(addprefix tests/deployment/test_,compose.py make.py outages.py redis.py serve.py wheel.py) \
-	$(addprefix tests/screens/test_,analysis.py browsers.py editing.py keyboard.py keys.py reference.py tagging.py typed_work.py)
+	$(addprefix tests/screens/test_,browsers.py editing.py keyboard.py keys.py reference.py tagging.py)
 # One run is enough for these too. `make test` leaves them to PostgreSQL, so that the runs end together.
 LONG := tests/screens/corpora tests/deployment/test_encoder.py tests/pdep/api/test_fuzzing.py tests/pdep/test_access.py \
-	$(addprefix tests/screens/test_,accessibility.py digits.py entries.py importing.py learning.py main_job.py patterns.py roles.py translations.py views.py)
+	$(addprefix tests/screens/test_,accessibility.py analysis.py digits.py entries.py importing.py learning.py main_job.py patterns.py roles.py translations.py typed_work.py views.py)
 TEAM_PYTEST := $(BIN)/python -m tests.servers $(BIN)/pytest -p no:cacheprovider $(addprefix --ignore=,$(ONCE))
 
 .PHONY: run test check format resources test-embedded test-team test-neural bench
@@ -51,9 +51,7 @@ test-embedded: resources
 test-team: resources
 	@$(TEAM_PYTEST) tests
 
-# torch goes into a folder of its own, so that all other tests run as the default install does.
-test-neural: resources
-	$(BIN)/pip install --quiet --disable-pip-version-check --upgrade --target .venv/neural $(TORCH) transformers
+test-neural: resources .venv/neural-installed
 	PYTHONPATH=.venv/neural $(BIN)/pytest tests/neural/test_torch.py
 
 sqlite-code:
@@ -87,3 +85,8 @@ $(BIN)/pip:
 	@echo "Installing into .venv, with the tools for development."
 	@$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
 	@touch $@ .venv/core-installed
+
+# torch goes into a folder of its own, so that all other tests run as the default install does.
+.venv/neural-installed: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check --upgrade --target .venv/neural $(TORCH) transformers
+	@touch $@
