@@ -52,6 +52,11 @@ def targets_of(instances: QuerySet[Any]) -> list[TargetRow]:
     return list(map(TargetRow._make, sorted(instances.values_list(*TargetRow._fields))))
 
 
+def places_of(instances: QuerySet[Any]) -> set[tuple[int, int | None, str]]:
+    """Each instance's `TargetRow.place`."""
+    return set(instances.values_list("sentence", "start", "preposition"))
+
+
 @dataclass(frozen=True)
 class Scope:
     actor: Actor

@@ -4,9 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from django.db.models import Q
-
-from annotations.queries.core.scope import Scope, TargetRow
+from annotations.queries.core.scope import Scope, TargetRow, places_of
 from annotations.queries.core.trust import IS_BY_A_PERSON, IS_GIVEN_HERE
 from classifiers.recipes.interface import FOCUS_WEIGHT
 
@@ -24,19 +22,16 @@ class TagsInHand(NamedTuple):
     weights: list[float]  # for each training instance
 
 
-def _places(scope: Scope, condition: Q) -> set[tuple[int, int | None, str]]:
-    """Places and not ids, because a tag may be learnt from its copy in another corpus."""
-    return set(scope.instances().filter(condition).values_list("sentence", "start", "preposition"))
-
-
 def tags_in_hand(scope: Scope, training: Sequence[TargetRow]) -> TagsInHand:
     """A corpus is in hand while it has instances left to tag. Where none has, all of them are."""
     sizes = Counter(target.corpus for target in scope.targets)
     untagged = Counter(target.corpus for target in scope.targets if target.answer is None)
     unfinished = [corpus for corpus, left in untagged.items() if left > STRAY_SHARE * sizes[corpus]]
     corpus_ids = sorted(unfinished or sizes)
-    in_hand = _places(scope, IS_BY_A_PERSON & Q(corpus__in=corpus_ids))
-    weight_at = dict.fromkeys(_places(scope, IS_GIVEN_HERE), GIVEN_HERE) | dict.fromkeys(in_hand, IN_HAND)
+    # Places and not ids, because a tag may be learnt from its copy in another corpus.
+    in_hand = places_of(scope.instances().filter(IS_BY_A_PERSON, corpus__in=corpus_ids))
+    given_here = places_of(scope.instances().filter(IS_GIVEN_HERE))
+    weight_at = dict.fromkeys(given_here, GIVEN_HERE) | dict.fromkeys(in_hand, IN_HAND)
     rows = [row for row, target in enumerate(training) if target.place in in_hand]
     weights = [weight_at.get(target.place, OTHER_TAGS) for target in training]
     return TagsInHand(corpus_ids, rows, weights)

@@ -10,7 +10,7 @@ from annotations.formats.core.limits import MAX_NAME
 from annotations.models import Assignment, Batch, Change, Instance, Inventory, Role, Tag, User
 from annotations.permissions import Actor
 from annotations.queries.core.dictionary import live_senses
-from annotations.queries.core.scope import Scope
+from annotations.queries.core.scope import Scope, places_of
 from annotations.queries.tagging.batches import judgements
 from annotations.services.core.answers import Chosen, answer_chosen
 from annotations.services.core.changes import Kind, State, commit, makes_change, writing
@@ -36,8 +36,7 @@ JUDGEMENT = Kind("judgement", Role.LEXICOGRAPHER, _read, _write)
 def _drawn(scope: Scope, blind: bool, size: int | None, seed: int) -> list[int]:
     """An open batch's instances go to no other ordinary batch, and to a round only if it needs them."""
     unfinished = scope.inventory.batches.filter(preposition=scope.preposition, closed=False).order_by("id")
-    given_out = Instance.objects.filter(assignments__batch__in=unfinished)
-    places = set(given_out.values_list("sentence", "start", "preposition"))
+    places = places_of(Instance.objects.filter(assignments__batch__in=unfinished))
     free = [target.id for target in scope.distinct_targets if target.place not in places]
     taken = [target.id for target in scope.distinct_targets if target.place in places]
     if taken and not free and not blind:
