@@ -20,7 +20,14 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-pytest_plugins = ["tests.sample", "tests.corpus", "tests.roles", "tests.whole_text", "tests.browser"]
+pytest_plugins = [
+    "tests.sample",
+    "tests.beside",
+    "tests.corpus",
+    "tests.roles",
+    "tests.whole_text",
+    "tests.browser",
+]
 _site_numbers = itertools.count()
 
 

@@ -18,11 +18,17 @@ CREDIT = (
 EARLIER_CREDIT = CREDIT.replace("The starter's", "The")
 
 
+def glossed_senses(preposition: str) -> list[SenseRecord]:
+    return [
+        SenseRecord(preposition, sense.label, sense.gloss)
+        for sense in entries.senses(preposition)
+        if sense.label != entries.NO_PREPOSITION
+    ]
+
+
 def read_starter() -> Iterator[Record]:
     for preposition in entries.files():
-        for sense in entries.senses(preposition):
-            if sense.label != entries.NO_PREPOSITION:
-                yield SenseRecord(preposition, sense.label, sense.gloss)
+        yield from glossed_senses(preposition)
     for path in sorted((BUNDLED / "fixtures" / NAME).glob("*.toml")):
         yield from read_boxes_and_sentences(path)
 

@@ -28,7 +28,7 @@ from annotations.services.site.deleting import delete_model
 from annotations.services.tagging import batches
 from annotations.services.tagging.tagging import tag
 from tests.annotations.services.corpora.test_sampling import source
-from tests.annotations.services.learning.test_example_bank import GLOSSES
+from tests.beside import GLOSSES
 from tests.sample import finish, load, run
 
 NOUNS = ["bird", "plane", "gull", "kite", "cloud", "hawk", "crow", "drone", "moth", "lark"]

@@ -1,6 +1,6 @@
 """How much each tag counts for the live model. The bank has *within* 1(1) for place and 6(3) for time."""
 
-from annotations.formats.core.records import SenseRecord
+from annotations.formats.own.starter import glossed_senses
 from annotations.models import Corpus, Instance
 from annotations.permissions import OPERATOR
 from annotations.queries.core.scope import Scope
@@ -9,14 +9,9 @@ from annotations.queries.learning.corpus_in_hand import tags_in_hand
 from annotations.services.core.answers import Chosen
 from annotations.services.learning.first_suggestions import ensure_suggestions
 from annotations.services.tagging.tagging import tag
-from classifiers.bank import entries
 from tests.sample import load, record, settle
 
-GLOSSES = [
-    SenseRecord("within", sense.label, sense.gloss)
-    for sense in entries.senses("within")
-    if sense.label != entries.NO_PREPOSITION
-]
+GLOSSES = glossed_senses("within")
 TIME = "The fever should pass [within] a day or two."
 PLACE = "The chapel stands [within] the castle walls."
 DEADLINES = [
