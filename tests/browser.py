@@ -12,6 +12,16 @@ def follow_link(page, link):
         page.get_by_role("button", name="Just sign in").click()
 
 
+def keep_intercepting(page):
+    """Call this before the page loads, in a test that adds or removes a route afterwards.
+
+    Chromium starts and stops intercepting a moment after Playwright says that it has. A request in that
+    moment misses a new route, or hangs (microsoft/playwright#41802). A route that matches nothing keeps
+    interception on.
+    """
+    page.context.route("**/no-such-address", lambda route: route.abort())
+
+
 @pytest.fixture
 def browser():
     from playwright.sync_api import expect, sync_playwright

@@ -8,6 +8,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser import keep_intercepting
 from tests.screens.conftest import saved
 from tests.screens.test_tagging import press
 from tests.site import Site, wait_until
@@ -73,6 +74,7 @@ def row(page, instance_id):
 
 
 def test_the_end_of_parsing_keeps_the_cursor_and_an_open_note(page, site, colleague, tmp_path):
+    keep_intercepting(page)
     sentences = ["Tea <head>with</head> milk.", "She cut it <head>with</head> a knife."]
     items = "".join(
         f'<instance id="{n}"><context>{text}</context></instance>' for n, text in enumerate(sentences)
@@ -124,6 +126,7 @@ def test_a_reload_keeps_the_cursor_and_what_was_unticked(page):
 
 
 def test_keys_wait_for_lines_that_have_not_come(page, stored, colleague, ids):
+    keep_intercepting(page)
     page.route(re.compile("rows="), lambda route: route.abort())
     page.goto(CONCORDANCE)
     press(page, "End 1 2 j 3 Backspace")
@@ -195,6 +198,7 @@ def test_unticked_strays_stay_unticked_while_the_highlight_changes(page):
 
 
 def test_sure_predictions_are_accepted_only_at_the_figure_that_is_typed(page):
+    keep_intercepting(page)
     page.goto(REVIEW)
     page.get_by_role("link", name="Accept all that are sure").click()
     page.goto(f"{page.url}&percent=30")

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser import follow_link
+from tests.browser import follow_link, keep_intercepting
 from tests.screens.conftest import saved
 
 FIRST_FOUR = "id:over.1,over.2,over.3,over.4"
@@ -88,6 +88,7 @@ def test_words_are_marked_and_corrected_in_a_sentence_of_awkward_text(site, star
 
 def test_unsaved_work_outlasts_a_reload_and_an_expired_sign_in(site, starter, sign_in, tags_of):
     page = sign_in("lexicographer")
+    keep_intercepting(page)
     page.goto("/instances/starter/over")
 
     # The server saves the first, and its answer is lost.

@@ -6,6 +6,7 @@ The tests share one site, so each edits a part of its own.
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser import keep_intercepting
 from tests.conftest import empty_site
 from tests.screens.conftest import saved
 from tests.site import wait_until
@@ -181,6 +182,7 @@ def test_renumbering_keeps_a_colleagues_labels_and_asks_about_one_that_both_chan
 
 
 def test_enter_saves_every_typed_target_and_keeps_the_focus_and_what_is_typed_meanwhile(page, colleague):
+    keep_intercepting(page)
     colleague.post("inventories/", name="coarse", shared=True)
     colleague.post("senses/", inventory="coarse", label="place")
     page.goto("/mappings/starter/coarse/")
@@ -208,6 +210,7 @@ def lose_the_answer(page, address):
 
 
 def test_a_form_that_is_reworded_after_a_lost_answer_ends_with_the_new_words(page, colleague):
+    keep_intercepting(page)
     page.goto("/senses/starter/in front of")
     press(page, "Guidelines")
     lose_the_answer(page, "**/guidelines/")

@@ -2,6 +2,8 @@
 
 from playwright.sync_api import expect
 
+from tests.browser import keep_intercepting
+
 
 def test_a_saved_view_opens_with_the_same_lines_in_the_same_order(starter, sign_in):
     page = sign_in("lexicographer")
@@ -27,6 +29,7 @@ def test_a_saved_view_opens_with_the_same_lines_in_the_same_order(starter, sign_
 
 def test_a_double_click_starts_one_experiment(starter, sign_in):
     page, posts = sign_in("editor"), []
+    keep_intercepting(page)
     page.goto("/experiments/starter/cross-validation/")
     page.get_by_label("Recipe").select_option("litkowski")
     button = page.get_by_role("button", name="Run it")
