@@ -177,11 +177,7 @@ def _install(resource: LanguageResource, progress: Progress) -> None:
 
 
 def _copy(resource: LanguageResource, source: Source, progress: Progress) -> None:
-    """Gather the files beside their place, then move them there in one step.
-
-    Even an installed resource is copied, because NLTK refuses hard links, which conda makes, and files
-    that others may write to.
-    """
+    """Gather the files beside their place, then move them there in one step."""
     # The name is fixed, so that what a killed process left behind goes with the next attempt.
     scratch = cache() / f"{resource.release}.partial"
     shutil.rmtree(scratch, ignore_errors=True)

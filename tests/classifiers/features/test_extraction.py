@@ -1,4 +1,5 @@
 import hashlib
+import shutil
 import warnings
 from itertools import product
 
@@ -97,7 +98,7 @@ def test_the_values_of_any_word_are_fit_to_store(word):
         assert set(values) <= set(closed_values(fer) or values)
 
 
-def test_our_reader_answers_as_nltks_own_does(monkeypatch):
+def test_our_reader_answers_as_nltks_own_does(monkeypatch, tmp_path):
     class StockReader(WordNetCorpusReader):
         def map_wn(self, version="wordnet"):
             """It would look for a second copy of WordNet."""
@@ -134,9 +135,11 @@ def test_our_reader_answers_as_nltks_own_does(monkeypatch):
         return synset.name, synset.lexicographer_file, synset.words, related
 
     folder = resources.locate("wordnet")
-    monkeypatch.setattr("nltk.data.path", [str(folder)])  # NLTK reads only below these
+    # NLTK reads only below its data path, and refuses hard links, which a cache may hold.
+    copy = str(shutil.copytree(folder, tmp_path / "wordnet"))
+    monkeypatch.setattr("nltk.data.path", [copy])
     with warnings.catch_warnings(action="ignore"):
-        stock, reader = StockReader(str(folder), None), Reader(folder)
+        stock, reader = StockReader(copy, None), Reader(folder)
     odd = ["geese", "better", "ran", "bosses", "galore", "zzzz", "", "s", "a n", "łódź"]
     for lemma, part in product([*sorted(stock.all_lemma_names())[::50], *odd], "nvar"):
         expected = [theirs(synset, lemma) for synset in stock.synsets(lemma, part)]
