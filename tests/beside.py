@@ -1,7 +1,5 @@
 """A site with the example bank. *Beside* is small: 1(1) is place, 2(1a) comparison, 3(2) addition."""
 
-import io
-
 import pytest
 
 from annotations.formats.own.starter import glossed_senses
@@ -76,9 +74,7 @@ def beside(db):
     return Beside()
 
 
-def file_of(name, data):
-    return InputFile(name, len(data), lambda: io.BytesIO(data))
-
-
 def import_file(name, data, **options):
-    return import_sources(OPERATOR, [file_of(name, data)], lambda note: None, origin=name, **options)
+    return import_sources(
+        OPERATOR, [InputFile.of_bytes(name, data)], lambda note: None, origin=name, **options
+    )

@@ -1,8 +1,5 @@
 """A little parallel text of our own, written by a model."""
 
-from contextlib import nullcontext
-from io import BytesIO
-
 from annotations.formats.core.options import Options
 from annotations.permissions import OPERATOR
 from annotations.services.imports.importing import InputFile, import_sources
@@ -26,7 +23,7 @@ for = ["für"]
 
 def source(name, content):
     data = content.encode() if isinstance(content, str) else content
-    return InputFile(name, len(data), lambda: nullcontext(BytesIO(data)))
+    return InputFile.of_bytes(name, data)
 
 
 def sides(pairs):

@@ -1,7 +1,5 @@
 """A small whole text of our own, for tests that search one."""
 
-from io import BytesIO
-
 import pytest
 
 from annotations.formats.texts.documents import TextOptions
@@ -35,7 +33,7 @@ class WholeText:
 
     def __init__(self, inventory):
         texts = {name: "\n".join(own).encode() for name, own in DOCUMENTS.items()}
-        files = [InputFile(name, len(text), lambda text=text: BytesIO(text)) for name, text in texts.items()]
+        files = [InputFile.of_bytes(name, text) for name, text in texts.items()]
         run(
             plan_sample(
                 OPERATOR,

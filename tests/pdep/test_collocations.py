@@ -3,7 +3,6 @@
 import math
 import re
 from collections import Counter
-from io import BytesIO
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
@@ -39,7 +38,7 @@ LINES = {
 
 def add_text(inventory, name, lines, **options):
     data = "\n".join(Counter(lines).elements()).encode()
-    source = InputFile("a.txt", len(data), lambda: BytesIO(data))
+    source = InputFile.of_bytes("a.txt", data)
     run(
         plan_sample(OPERATOR, inventory, name, [source], options=TextOptions(by_line=True), size=1, **options)
     )

@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field, replace
 from functools import partial
+from io import BytesIO
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -68,6 +69,10 @@ class InputFile(NamedTuple):
     @classmethod
     def at(cls, path: Path, name: str = "") -> "InputFile":
         return cls(name or str(path), path.stat().st_size, partial(path.open, "rb"))
+
+    @classmethod
+    def of_bytes(cls, name: str, data: bytes) -> "InputFile":
+        return cls(name, len(data), partial(BytesIO, data))
 
     def read_bytes(self) -> bytes:
         with self.open() as stream:

@@ -1,6 +1,5 @@
 """Pasting in a text, to see what a model makes of its prepositions, and keeping it as a corpus."""
 
-from io import BytesIO
 from itertools import count
 from typing import Any
 
@@ -79,7 +78,7 @@ def _free_corpus_name() -> str:
 
 def _start_sampling(actor: Actor, inventory: Inventory | None, name: str, pasted: str) -> Job:
     data = pasted.encode()
-    document = InputFile("pasted text", len(data), lambda: BytesIO(data))
+    document = InputFile.of_bytes("pasted text", data)
     with transaction.atomic():
         plan = plan_sample(actor, inventory or starter.load_dictionary(actor), name, [document])
         return jobs.start(plan)

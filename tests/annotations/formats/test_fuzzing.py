@@ -72,7 +72,7 @@ def test_a_damaged_file_is_imported_or_refused(sample, name):
     @given(st.sampled_from(sorted(files)), EDITS)
     def holds(part, edits):
         data = damaged(files[part], edits)
-        source = InputFile(part, len(data), lambda: io.BytesIO(data))
+        source = InputFile.of_bytes(part, data)
         with suppress(RefusedError):
             import_sources(
                 OPERATOR, [source], lambda note: None, origin="a test", corpus="notes", dry_run=True

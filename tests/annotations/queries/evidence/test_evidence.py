@@ -1,6 +1,5 @@
 """Sketches, classes, divergences, examples and entries, through the REST API."""
 
-import io
 import math
 from xml.etree import ElementTree
 
@@ -139,7 +138,7 @@ def test_a_short_text_a_few_tags_and_an_absent_sense_give_no_frequency(sample):
 def test_a_list_downloads_as_an_inventory_that_can_be_imported(corpus, client, people):
     client.force_login(people["reader"])
     table = client.get("/classes/pdep/supersense/Time?download=inventory.csv").content
-    source = InputFile("time.csv", len(table), lambda: io.BytesIO(table))
+    source = InputFile.of_bytes("time.csv", table)
     [made] = import_sources(
         OPERATOR, [source], lambda note: None, origin="a list", inventory="time"
     ).inventories
@@ -225,7 +224,7 @@ def test_pins_classes_and_cutoffs_come_back_from_a_json_export(corpus, api, get)
     editor.post("/api/v1/classes/", {"name": "Agent", "description": "Who.", "parent": ""})
     editor.post("/api/v1/cutoffs/", {"instances": 7})
     dump = editor.get("/api/v1/exports/json/").getvalue()
-    source = InputFile("pdep.json", len(dump), lambda: io.BytesIO(dump))
+    source = InputFile.of_bytes("pdep.json", dump)
     import_sources(OPERATOR, [source], lambda note: None, origin="a dump", inventory="twin")
     assert get("instances/", inventory="twin", q="is:pinned")["count"] == 1
     assert get("classes/", inventory="twin")["results"] == get("classes/")["results"]

@@ -98,7 +98,7 @@ def exported(name, scope=None):
 
 
 def imported(files, **options):
-    sources = [InputFile(name, len(data), lambda data=data: io.BytesIO(data)) for name, data in files.items()]
+    sources = [InputFile.of_bytes(name, data) for name, data in files.items()]
     return import_sources(
         OPERATOR, sources, lambda note: None, origin="a test", default_corpus="notes", **options
     )

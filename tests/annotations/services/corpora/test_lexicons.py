@@ -1,5 +1,3 @@
-import io
-
 import pytest
 
 from annotations.errors import RefusedError
@@ -25,9 +23,7 @@ HYPERNYMS += "span,\nhawk,bird\nbird,being\nfish,being\n"
 
 
 def upload(rule, text):
-    return load_table(
-        OPERATOR, rule, InputFile("a.csv", len(text), lambda: io.BytesIO(text.encode())), "utf-8"
-    )
+    return load_table(OPERATOR, rule, InputFile.of_bytes("a.csv", text.encode()), "utf-8")
 
 
 def test_a_pattern_counts_only_for_a_governor_with_its_preposition(corpus):

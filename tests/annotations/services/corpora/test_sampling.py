@@ -20,7 +20,7 @@ BRIDGES = " ".join(f"A bird flew over bridge {number}." for number in range(1, 3
 
 
 def source(text, name="a.txt"):
-    return InputFile(name, len(text), lambda: BytesIO(text.encode()))
+    return InputFile.of_bytes(name, text.encode())
 
 
 def draw(sample, text, name="text", **options):

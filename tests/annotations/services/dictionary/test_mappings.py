@@ -124,7 +124,7 @@ def test_links_come_back_from_the_json_export_and_go_with_a_copy(sample, coarse,
     data = b"".join(api("reader").get("/api/v1/exports/json/?inventory=coarse").streaming_content)
 
     def imported(text, name):
-        source = InputFile("e.json", len(text), lambda: io.BytesIO(text))
+        source = InputFile.of_bytes("e.json", text)
         return import_sources(OPERATOR, [source], print, inventory=name, origin="e")
 
     [again] = imported(data, "again").inventories

@@ -1,6 +1,5 @@
 """What an editor decides about an entry: through the API, in the history, and in exports and copies."""
 
-import io
 import json
 from xml.etree import ElementTree
 
@@ -227,7 +226,7 @@ def test_decisions_reach_another_inventory(editor, way):
     if way == "json":
         dump = editor.export("json")
         for _ in range(2):
-            source = InputFile("pdep.json", len(dump), lambda: io.BytesIO(dump))
+            source = InputFile.of_bytes("pdep.json", dump)
             import_sources(OPERATOR, [source], lambda note: None, origin="a dump", inventory="twin")
     else:
         run(copy_inventory(OPERATOR, editor.corpus.inventory, "twin", with_tags=True))
@@ -240,7 +239,7 @@ def test_an_import_does_not_bring_back_an_example_that_was_removed(editor):
     editor.write("We met over lunch.")
     dump = editor.export("json")
     editor.post(f"examples/{editor.sense()['examples'][0]['written']}/remove/")
-    source = InputFile("pdep.json", len(dump), lambda: io.BytesIO(dump))
+    source = InputFile.of_bytes("pdep.json", dump)
     import_sources(OPERATOR, [source], lambda note: None, origin="a dump", inventory="pdep")
     assert not Inventory.objects.get().written_examples.exists()
 

@@ -1,4 +1,3 @@
-import io
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -20,7 +19,7 @@ def table():
     lamp = "A lamp hung over the table."
     rows += [rows[0], "x,over,It fell over a log.,99,more", f"{lamp},over,{lamp},10(2),notes"]
     data = "\n".join(["id,preposition,sentence,sense,corpus", *rows]).encode()
-    return [InputFile("more.csv", len(data), lambda: io.BytesIO(data))]
+    return [InputFile.of_bytes("more.csv", data)]
 
 
 def sizes():

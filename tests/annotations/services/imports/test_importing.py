@@ -1,5 +1,3 @@
-import io
-
 import pytest
 
 from annotations.errors import ForbiddenError, RefusedError
@@ -89,13 +87,10 @@ def test_repeats_and_disagreements_within_a_file_are_reported(db):
 
 
 def test_one_unreadable_file_refuses_them_all():
-    def source(name, data):
-        return InputFile(name, len(data), lambda: io.BytesIO(data))
-
+    good = InputFile.of_bytes("good.key", b"over.p 1 1(1)")
+    cut = InputFile.of_bytes("cut.xml", b'<lexelt item="over"><inst')
     with pytest.raises(RefusedError, match=r"cut\.xml, line 1: .* Nothing was imported"):
-        read_sources(
-            [source("good.key", b"over.p 1 1(1)"), source("cut.xml", b'<lexelt item="over"><inst')], print
-        )
+        read_sources([good, cut], print)
 
 
 def test_a_file_past_the_limit_is_refused_unread():

@@ -1,7 +1,7 @@
 """When new instances get their first suggestions, and in what order."""
 
-from annotations.formats.core.records import SenseRecord
 from annotations.formats.lists.predictions import listed_predictions
+from annotations.formats.own.starter import glossed_senses
 from annotations.models import Corpus, Instance, Job
 from annotations.permissions import ANONYMOUS, OPERATOR
 from annotations.queries.core.dictionary import usage
@@ -9,19 +9,19 @@ from annotations.queries.core.scope import Scope
 from annotations.queries.learning import review
 from annotations.services.core import catalogue, jobs
 from annotations.services.corpora.sampling import plan_sample
+from annotations.services.imports.importing import InputFile
 from annotations.services.imports.predictions import bring_in
 from annotations.services.learning import first_suggestions
 from annotations.services.learning.first_suggestions import ensure_suggestions
 from annotations.services.learning.keeping_up import keep_up
-from classifiers.bank import entries
-from tests.beside import COMPARISON, GLOSSES, PLACES, file_of, import_file
+from tests.beside import COMPARISON, GLOSSES, PLACES, import_file
 from tests.sample import load, record, run, settle
 
 
 def test_a_sample_gets_suggestions_with_no_tag_and_no_click(db):
     [inventory] = load(*GLOSSES).inventories
     text = " ".join([PLACES[0], COMPARISON]).replace("[", "").replace("]", "")
-    run(plan_sample(OPERATOR, inventory, "story", [file_of("story.txt", text.encode())]))
+    run(plan_sample(OPERATOR, inventory, "story", [InputFile.of_bytes("story.txt", text.encode())]))
     settle()
     scope = Scope(OPERATOR, inventory, list(inventory.corpora.all()), "beside")
     assert [one.answer.name for _, one in sorted(review.suggestions(scope).items())] == ["1(1)", "2(1a)"]
@@ -29,8 +29,8 @@ def test_a_sample_gets_suggestions_with_no_tag_and_no_click(db):
 
 
 def test_a_preposition_with_one_sense_is_sure_of_it(db):
-    [sense] = entries.senses("despite")
-    report = load(SenseRecord("despite", sense.label, sense.gloss), record("We sailed [despite] the fog."))
+    [sense] = glossed_senses("despite")
+    report = load(sense, record("We sailed [despite] the fog."))
     catalogue.note_new_instances(report.corpora)
     settle()
     [suggestion] = review.suggestions(Scope(OPERATOR, report.inventories[0], report.corpora)).values()
@@ -39,7 +39,7 @@ def test_a_preposition_with_one_sense_is_sure_of_it(db):
 
 def test_suggestions_wait_until_all_of_a_sample_is_drawn(beside):
     sampling = jobs.start(
-        plan_sample(OPERATOR, beside.inventory, "more", [file_of("a.txt", b"Sit beside me.")])
+        plan_sample(OPERATOR, beside.inventory, "more", [InputFile.of_bytes("a.txt", b"Sit beside me.")])
     )
     catalogue.note_new_instances([beside.corpus])
     keep_up()

@@ -1,5 +1,3 @@
-import io
-
 import pytest
 from django.core.cache import cache
 from hypothesis import given
@@ -139,7 +137,7 @@ def test_parts_outlast_a_renumbering_an_export_and_a_copy(written, editor):
     reshaping.renumber(OPERATOR, written.inventory, "over", {written.sense("1(1)").id: "7(1)"})
     export = b"".join(editor.get("/api/v1/exports/json/").streaming_content)
     for _ in range(2):
-        source = InputFile("a.json", len(export), lambda: io.BytesIO(export))
+        source = InputFile.of_bytes("a.json", export)
         import_sources(OPERATOR, [source], lambda note: None, inventory="again", origin="a test")
     run(copy_inventory(OPERATOR, written.inventory, "copy", with_tags=False))
     for name in ("again", "copy"):

@@ -1,5 +1,4 @@
 import html
-import io
 import re
 
 import pytest
@@ -57,7 +56,7 @@ def test_a_phrase_is_proposed_from_the_whole_text_and_not_only_its_sample(sample
     lines = [f"The {who} was over the moon." for who in ("baker", "pilot", "nurse")]
     lines += [f"We sat on the {seat}." for seat in ("bench", "grass", "roof")]
     text = "\n\n".join(lines).encode()
-    files = [InputFile("a.txt", len(text), lambda: io.BytesIO(text))]
+    files = [InputFile.of_bytes("a.txt", text)]
     run(plan_sample(OPERATOR, sample.inventory, "text", files, size=1, prepositions=["over", "on"]))
     [found] = listing(editor, "proposed-phrases", preposition="over")
     assert (found["text"], found["in_text"], found["instances"]) == ("over the moon", 3, 1)
